@@ -1,0 +1,1 @@
+"""Learn, show and question noncompensatory sorting (NCS) rules."""

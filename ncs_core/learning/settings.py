@@ -1,0 +1,157 @@
+"""The choices of a learning run, and the one table of which method supports what."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import inf
+
+from ncs_core.constraints import Constraint, Heavier
+from ncs_core.errors import InputError
+from ncs_core.problem import Direction, Table
+from ncs_core.text import listed
+
+
+@dataclass(frozen=True)
+class Choice:
+    """How the app and the command name an option, with its line of help."""
+
+    label: str
+    help: str
+
+
+@dataclass(frozen=True)
+class Method(Choice):
+    """What a method can learn. In `additivity`, 2 stands for every k from 2 up."""
+
+    variants: tuple[str, ...] = ("uc", "uv", "ncs")
+    additivity: tuple[int | None, ...] = (None, 1, 2)
+    completions: tuple[str, ...] = ("recommended", "min", "random", "max")
+    veto: bool = True
+    peaks: bool = True
+    constraints: bool = True
+
+
+VARIANTS = {
+    "uc": Choice("Uc-NCS", "Each category has its own thresholds; the same sets of criteria are enough for all."),
+    "uv": Choice("Uv-NCS", "One threshold a criterion; a higher category takes more criteria."),
+    "ncs": Choice("General NCS", "Both the thresholds and the sufficient sets of criteria vary by category."),
+}
+
+COMPLETIONS = {
+    "recommended": Choice(
+        "Recommended", "Central, round thresholds with votes or a few short rules. Best on new projects."
+    ),
+    "min": Choice("Tmin", "The strictest reading: a set of criteria is enough only if a rating shows it."),
+    "random": Choice("Trand", "A random choice between the strictest and the most generous reading."),
+    "max": Choice("Tmax", "The most generous reading: a set of criteria is enough unless a rating denies it."),
+    "solver": Choice("Solver's own", "The sufficient sets that the coalition formula returned."),
+}
+
+METHODS = {
+    "auto": Method("Automatic", "Pairwise separation, adding only the clauses that matter. Exact, and the fastest."),
+    "coalitions": Method(
+        "Coalitions (SAT-C)",
+        "The talk's first formula, in full. It doubles in size with each criterion.",
+        completions=tuple(COMPLETIONS),
+    ),
+    "separation": Method(
+        "Separation (SAT-P)", "The talk's second formula, in full. It grows with the ratings squared."
+    ),
+    "mip": Method(
+        "Integer program",
+        "The program of Leroy, Mousseau and Pirlot for MR-Sort. Exact, for small tables.",
+        variants=("uc",),
+        additivity=(1,),
+        completions=("recommended",),
+        veto=False,
+        peaks=False,
+        constraints=False,
+    ),
+    "heuristic": Method(
+        "Heuristic",
+        "The population search of Sobrie, Mousseau and Pirlot for weights. It proves nothing.",
+        variants=("uc",),
+        additivity=(1, 2),
+        completions=("recommended",),
+        veto=False,
+        peaks=False,
+        constraints=False,
+    ),
+    "sampling": Method(
+        "Sampling",
+        "The most typical of many plausible rules. It proves nothing, and predicts best from noisy ratings.",
+        additivity=(None, 1),
+        completions=("recommended",),
+        veto=False,
+        constraints=False,
+    ),
+}
+
+# Past two, a capacity's monotonicity takes n·2ⁿ⁻¹ rows.
+MOST_CRITERIA_FOR_TRIPLES = 10
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """The keywords of `learn`, but for the constraints."""
+
+    variant: str = "uc"
+    additivity: int | None = None
+    veto: bool = False
+    method: str = "auto"
+    completion: str = "recommended"
+    strict: bool = False
+    time_limit: float = 30.0
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        for keyword, choices in (("variant", VARIANTS), ("method", METHODS), ("completion", COMPLETIONS)):
+            if (value := getattr(self, keyword)) not in choices:
+                raise InputError(f"{keyword} must be {listed(map(repr, choices), 'or')}, not {value!r}.")
+        if self.additivity is not None and not (isinstance(self.additivity, int) and self.additivity >= 1):
+            raise InputError(f"additivity must be None or a whole number from 1 up, not {self.additivity!r}.")
+        if not 0 < self.time_limit <= inf:
+            raise InputError(f"The time limit must be more than 0 seconds, not {self.time_limit!r}.")
+        if not 0 <= self.seed < 2**63:
+            raise InputError(f"The seed must be a whole number from 0 up, not {self.seed!r}.")
+
+    @property
+    def family(self) -> str:
+        """The kind of model, as the field names it."""
+        if self.additivity == 1 and self.variant == "uc":
+            name = "MR-Sort"
+        else:
+            name = f"{self.additivity}-additive " * bool(self.additivity) + VARIANTS[self.variant].label
+        return name + " with veto" * self.veto
+
+    def check(self, table: Table, constraints: Sequence[Constraint] = ()) -> None:
+        """Refuse an unsupported combination, naming one that works."""
+        if not table.criteria:
+            raise InputError("The table has no criteria. Add one, or stop ignoring a column.")
+        method = METHODS[self.method]
+        if self.additivity and self.completion != "recommended":
+            raise InputError(
+                "Under weights, the weights decide which coalitions suffice. Use completion='recommended'."
+            )
+        if self.completion not in method.completions:
+            able = [f"method={name!r}" for name, each in METHODS.items() if self.completion in each.completions]
+            raise InputError(f"completion={self.completion!r} needs {listed(able, 'or')}.")
+        if (self.additivity and min(self.additivity, 2)) not in method.additivity:
+            able = listed((f"additivity={k}" for k in method.additivity), "or")
+            raise InputError(f"method={self.method!r} needs {able}. For this model, use method='auto'.")
+        lacks = {
+            f"variant={self.variant!r}": self.variant not in method.variants,
+            "vetoes": self.veto and not method.veto,
+            "single-peaked criteria": not method.peaks and any(c.direction is Direction.PEAK for c in table.criteria),
+            "constraints": bool(constraints) and not method.constraints,
+        }
+        if lacking := [feature for feature, lacked in lacks.items() if lacked]:
+            raise InputError(f"method={self.method!r} does not support {listed(lacking, 'or')}. Use method='auto'.")
+        if (self.additivity or 0) > 2 and len(table.criteria) > MOST_CRITERIA_FOR_TRIPLES:
+            raise InputError(
+                f"additivity={self.additivity} takes up to {MOST_CRITERIA_FOR_TRIPLES} criteria. Use additivity=2."
+            )
+        if self.additivity is None and any(isinstance(each, Heavier) for each in constraints):
+            raise InputError("One criterion can outweigh another only under weights. Use additivity=1.")
+        for each in constraints:
+            if not isinstance(each, Constraint):
+                raise InputError(f"{each!r} is not a constraint. Use Threshold, Coalition, Required, Heavier or Quota.")

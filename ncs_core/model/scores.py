@@ -1,0 +1,42 @@
+"""Line up the columns of other projects with a model's criteria."""
+
+import numpy as np
+import pandas as pd
+
+from ncs_core.errors import InputError
+from ncs_core.problem import Criterion, Table
+from ncs_core.text import listed
+
+
+def aligned_scores(criteria: tuple[Criterion, ...], projects: Table | pd.DataFrame) -> np.ndarray:
+    """(m, n) scores, with columns matched by name and words by spelling."""
+    if isinstance(projects, Table):
+        if projects.criteria == criteria:
+            return projects.scores
+        frame = projects.to_frame().assign(**{header: list(cells) for header, cells in projects.extras.items()})
+    else:
+        frame = projects.rename(columns=lambda header: str(header).strip())
+    if absent := [repr(each.name) for each in criteria if list(frame.columns).count(each.name) != 1]:
+        raise InputError(f"The model needs one column each for {listed(absent)}.")
+    faults: list[str] = []
+    scores = np.empty((len(frame), len(criteria)))
+    for position, criterion in enumerate(criteria):
+        scores[:, position] = _column_scores(criterion, frame[criterion.name], faults)
+    if faults:
+        raise InputError("The model cannot read some scores.", faults)
+    return scores
+
+
+def _column_scores(criterion: Criterion, column: pd.Series, faults: list[str]) -> np.ndarray:
+    if not criterion.levels and pd.api.types.is_numeric_dtype(column):
+        numbers = column.to_numpy(dtype=float, na_value=np.nan)
+        if not np.isinf(numbers).any():
+            return numbers
+    codes, values = pd.factorize(column)
+    scores = np.full(len(values) + 1, np.nan)
+    for code, value in enumerate(values):
+        try:
+            scores[code] = np.nan if value in ("", "?") else criterion.score(value)
+        except InputError as error:
+            faults.append(f"{column.index[np.argmax(codes == code)]}: {error}")
+    return scores[codes]

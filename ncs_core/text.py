@@ -1,0 +1,21 @@
+"""Small pieces of English."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+
+def listed(items: Iterable[str], last: str = "and") -> str:
+    """'a', 'a and b', 'a, b and c'."""
+    words = list(items)
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(number: float, noun: str, plural: str = "") -> str:
+    """'1 rating', '2 ratings'."""
+    return f"{number:,.12g} {noun if number == 1 else plural or noun + 's'}"
+
+
+def decimal(value: float) -> str:
+    """The shortest plain decimal that reads back as `value`."""
+    return np.format_float_positional(value + 0.0, trim="-")

@@ -1,0 +1,193 @@
+"""Up-closed families of coalitions. A coalition is a bit mask: bit i stands for criterion i.
+
+An upset has three forms, and none tests membership by enumerating 2ⁿ sets. Only listing another form's frontier can
+blow up, so that takes a limit and gives None past it.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+FRONTIER_LIMIT = 2000
+_WHOLE_LATTICE = 16
+_CELLS_AT_ONCE = 1 << 20
+
+
+def coalition(criteria: Iterable[int]) -> int:
+    return sum(1 << int(criterion) for criterion in set(criteria))
+
+
+def members(mask: int) -> list[int]:
+    mask = int(mask)
+    return [criterion for criterion in range(mask.bit_length()) if mask >> criterion & 1]
+
+
+def everyone(size: int) -> int:
+    return (1 << size) - 1
+
+
+def by_size(masks: Iterable[int]) -> tuple[int, ...]:
+    return tuple(sorted(masks, key=lambda mask: (mask.bit_count(), mask)))
+
+
+def holds_any(masks: np.ndarray, parts: np.ndarray) -> np.ndarray:
+    """For each of `masks`, whether it includes one of `parts`."""
+    found = np.zeros(len(masks), dtype=bool)
+    lacking = ~masks
+    step = max(1, _CELLS_AT_ONCE // max(1, len(masks)))
+    for start in range(0, len(parts), step):
+        found |= ((parts[start : start + step, None] & lacking) == 0).any(axis=0)
+    return found
+
+
+def minimal_sets(masks: Iterable[int] | np.ndarray) -> tuple[int, ...]:
+    """Those that include no other, smallest first."""
+    left = np.unique(np.fromiter(masks, dtype=np.int64) if not isinstance(masks, np.ndarray) else masks)
+    kept: list[int] = []
+    while len(left):
+        sizes = np.bitwise_count(left)
+        smallest = sizes == sizes.min()
+        layer, left = left[smallest], left[~smallest]
+        kept += layer.tolist()
+        left = left[~holds_any(left, layer)]
+    return tuple(kept)
+
+
+def complements(masks: Iterable[int], size: int) -> tuple[int, ...]:
+    return by_size(everyone(size) ^ int(mask) for mask in masks)
+
+
+def maximal_sets(masks: Iterable[int] | np.ndarray, size: int) -> tuple[int, ...]:
+    """Those that lie inside no other."""
+    array = masks if isinstance(masks, np.ndarray) else np.fromiter(masks, dtype=np.int64)
+    return complements(minimal_sets(everyone(size) ^ array), size)
+
+
+def hitting_sets(family: Iterable[int], limit: int) -> tuple[int, ...] | None:
+    """The minimal sets that meet every set of `family` (Berge's method), or None if they grow past `limit`."""
+    found = np.zeros(1, dtype=np.int64)
+    for target in by_size(family):
+        meets = (found & target) != 0
+        grown = found[~meets, None] | np.array([1 << each for each in members(target)], dtype=np.int64)
+        found = np.array(minimal_sets(np.concatenate([found[meets], grown.ravel()])), dtype=np.int64)
+        if len(found) > 4 * limit:
+            return None
+    return tuple(found.tolist()) if len(found) <= limit else None
+
+
+@dataclass(frozen=True)
+class Upset(ABC):
+    """The sufficient coalitions of one boundary, over `size` criteria."""
+
+    size: int
+
+    @abstractmethod
+    def sufficient(self, masks: np.ndarray) -> np.ndarray:
+        """For each int64 mask, whether it is sufficient."""
+
+    @abstractmethod
+    def minimal(self, limit: int = FRONTIER_LIMIT) -> tuple[int, ...] | None:
+        """The minimal sufficient coalitions, or None if finding them means listing more than `limit`."""
+
+    def maximal_insufficient(self, limit: int = FRONTIER_LIMIT) -> tuple[int, ...] | None:
+        roots = self.minimal(limit)
+        blocking = None if roots is None else hitting_sets(roots, limit)
+        return None if blocking is None else complements(blocking, self.size)
+
+    def __contains__(self, mask: int) -> bool:
+        return bool(self.sufficient(np.array([mask], dtype=np.int64))[0])
+
+
+@dataclass(frozen=True)
+class Roots(Upset):
+    """Everything that includes a root. No root makes it empty; the root 0 makes it hold everything."""
+
+    roots: tuple[int, ...]
+
+    @classmethod
+    def of(cls, size: int, masks: Iterable[int] | np.ndarray) -> "Roots":
+        return cls(size, minimal_sets(masks))
+
+    def sufficient(self, masks: np.ndarray) -> np.ndarray:
+        return holds_any(masks, np.array(self.roots, dtype=np.int64))
+
+    def minimal(self, limit: int = FRONTIER_LIMIT) -> tuple[int, ...]:
+        return self.roots
+
+
+@dataclass(frozen=True)
+class Ceilings(Upset):
+    """Everything that lies inside no ceiling. The ceilings are the maximal insufficient coalitions."""
+
+    ceilings: tuple[int, ...]
+
+    @classmethod
+    def of(cls, size: int, masks: Iterable[int] | np.ndarray) -> "Ceilings":
+        return cls(size, maximal_sets(masks, size))
+
+    def sufficient(self, masks: np.ndarray) -> np.ndarray:
+        return ~holds_any(~masks, ~np.array(self.ceilings, dtype=np.int64))
+
+    def minimal(self, limit: int = FRONTIER_LIMIT) -> tuple[int, ...] | None:
+        return hitting_sets(complements(self.ceilings, self.size), limit)
+
+    def maximal_insufficient(self, limit: int = FRONTIER_LIMIT) -> tuple[int, ...]:
+        return self.ceilings
+
+
+@dataclass(frozen=True)
+class Votes(Upset):
+    """Everything with `needed` votes or more, under a monotone capacity in whole numbers.
+
+    `weights` has each criterion's votes. An interaction (coalition, votes) adds its votes, which may be negative, where
+    the whole coalition is present: these are the capacity's Möbius terms.
+    """
+
+    weights: tuple[int, ...]
+    needed: int
+    interactions: tuple[tuple[int, int], ...] = ()
+
+    @property
+    def terms(self) -> list[tuple[int, int]]:
+        singles = [(1 << criterion, votes) for criterion, votes in enumerate(self.weights) if votes]
+        return singles + list(self.interactions)
+
+    def count(self, masks: np.ndarray) -> np.ndarray:
+        total = np.zeros(len(masks), dtype=np.int64)
+        for part, votes in self.terms:
+            total += votes * ((masks & part) == part)
+        return total
+
+    def sufficient(self, masks: np.ndarray) -> np.ndarray:
+        return self.count(masks) >= self.needed
+
+    def minimal(self, limit: int = FRONTIER_LIMIT) -> tuple[int, ...] | None:
+        # Decide one criterion at a time, and drop each partial coalition that the rest cannot complete.
+        order = sorted({i for part, _ in self.terms for i in members(part)}, key=lambda i: -self.weights[i])
+        partial, found = np.zeros(1, dtype=np.int64), []
+        for position in range(len(order) + 1):
+            enough = self.sufficient(partial)
+            found.append(partial[enough])
+            partial = partial[~enough & self.sufficient(partial | coalition(order[position:]))]
+            if len(partial) + sum(map(len, found)) > max(4 * limit, 1 << min(self.size, _WHOLE_LATTICE)):
+                return None
+            partial = np.concatenate([partial, partial | coalition(order[position : position + 1])])
+        roots = np.concatenate(found)
+        for criterion in order:
+            roots = roots[((roots >> criterion & 1) == 0) | ~self.sufficient(roots & ~(1 << criterion))]
+        return by_size(roots.tolist()) if len(roots) <= limit else None
+
+
+def includes(outer: Upset, inner: Upset) -> bool | None:
+    """Whether every coalition of `inner` is in `outer`; None if both frontiers are too long to tell."""
+    if outer == inner:
+        return True
+    if isinstance(outer, Votes) and isinstance(inner, Votes) and outer.terms == inner.terms:  # noqa: SIM102
+        if outer.needed <= inner.needed:
+            return True
+    if not isinstance(outer, Ceilings) and (roots := inner.minimal()) is not None:
+        return bool(outer.sufficient(np.array(roots, dtype=np.int64)).all())
+    ceilings = outer.maximal_insufficient()
+    return None if ceilings is None else not inner.sufficient(np.array(ceilings, dtype=np.int64)).any()
