@@ -12,7 +12,7 @@ from ncs_core.model.words import effective_upset, veto_phrase
 from ncs_core.problem import ALWAYS, NEVER, Criterion, Direction, Span
 from ncs_core.upsets import Ceilings, Votes, everyone, members
 
-_PADDING = 0.07
+_PADDING = 0.05
 _LONGEST_VALUE = 11
 _ROOTS_TO_LIST = 200
 
@@ -47,7 +47,7 @@ class Axis:
         return 1 - share if self.criterion.direction is Direction.MIN else share
 
     def stretch(self, span: Span) -> tuple[float, float]:
-        """The bottom and top of the scores that `span` accepts. A word owns a cell, so its edge lies half a step out."""
+        """The bottom and top of the scores that `span` accepts. A word's edge lies half a step out."""
         if span == NEVER:
             return 1.0, 1.0
         reach = 0.5 if self.criterion.levels else 0
@@ -95,6 +95,24 @@ class Axis:
             edges = list(self.edges(span, "<>")) or [(1.0, "always")]
             marks += [Mark(place, f"veto {tags[boundary + 1]}", escaped(v[0]) + v[1:], hover) for place, v in edges]
         return sorted(marks, key=lambda mark: (mark.place, not mark.tag.startswith("veto ")))
+
+
+@dataclass(frozen=True)
+class Column:
+    """An axis in its place in the figure, where x counts columns and y counts pixels."""
+
+    axis: Axis
+    marks: list[Mark]
+    idle: bool
+    x: float
+    bottom: float
+    height: float
+
+    def y(self, place: float) -> float:
+        return round(self.bottom + self.height * float(place), 1)
+
+    def point(self, score: float) -> tuple[float, float]:
+        return self.x, self.y(float(self.axis.place(score)))
 
 
 def vetoes(model: Model, column: int) -> list[tuple[int, Span]]:

@@ -39,7 +39,7 @@ def budget_figure(
                 "x": [float(spent) for spent, _ in steps],
                 "y": [int(counts[level]) for _, counts in steps],
                 "stackgroup": "selected",
-                "line": {"shape": "hv", "width": 1, "color": color},
+                "line": {"shape": "hv", "width": 0, "color": color},
                 "fillcolor": color,
                 "fillpattern": pattern,
             }
@@ -47,7 +47,9 @@ def budget_figure(
     most = max((int(sum(counts)) for _, counts in steps), default=0) or 1
     if budget is not None:
         line = {"color": theme.ink, "dash": "dash", "width": 2}
-        traces.append(decoration("lines", [budget] * 2, [0, most * 1.05], line=line, name="budget", showlegend=True))
+        traces.append(
+            decoration("lines", [(budget, 0), (budget, most * 1.05)], line=line, name="budget", showlegend=True)
+        )
     return framed(
         traces,
         theme,
@@ -117,6 +119,7 @@ def shares_figure(shares: Mapping[str, Sequence[float]], categories: Sequence[st
         traces,
         theme,
         52 + 28 * len(projects),
+        width=440,
         barmode="stack",
         uniformtext={"mode": "hide", "minsize": 11},
         xaxis=chart_axis(theme, rest, range=[0, 1], tickformat=".0%", showgrid=False),

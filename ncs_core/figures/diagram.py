@@ -1,34 +1,19 @@
 """The Hasse diagram of a boundary's upset."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import plotly.graph_objects as go
 
-from ncs_core.figures.labels import clipped, criterion_letters, escaped, level_names, level_tags, text_width
-from ncs_core.figures.lattice import WHOLE_LATTICE, Frontier, covers, in_rows, pick
+from ncs_core.figures.labels import clipped, criterion_letters, level_tags, text_width
+from ncs_core.figures.lattice import WHOLE_LATTICE, Frontier, in_rows, pick
+from ncs_core.figures.marks import Drawing
 from ncs_core.figures.nodes import AGAINST, OPEN, Evidence, Node, describe
-from ncs_core.figures.style import (
-    BLANK_AXIS,
-    CLEAR,
-    NARROW,
-    ON_LEVEL,
-    SYMBOLS,
-    Theme,
-    Trace,
-    decoration,
-    framed,
-    legend_entry,
-    lettering,
-    level_color,
-)
+from ncs_core.figures.style import BLANK_AXIS, NARROW, SYMBOLS, Theme, framed, lettering
 from ncs_core.model import Model
 from ncs_core.problem import Table
-from ncs_core.text import counted
 from ncs_core.upsets import everyone, members
-
-Places = dict[int, tuple[float, float]]
 
 _GUTTER = 30
 _LINE = 14
@@ -72,32 +57,28 @@ def hasse(
     masks = np.array([mask for row in rows for mask in row], dtype=np.int64)
     nodes = describe(model, table, boundary, masks, seats, evidence, struck)
 
-    nested = len(set(model.upsets)) > 1
+    nested, roomy = len(set(model.upsets)) > 1, size <= 4
     tags = level_tags(model.categories) if nested else []
-    roomy = size <= 4
-    marker, font = (22, 14) if roomy else (16, 11)
-    lines = 1 + nested + (not roomy and len(table) > 0)
-    pitch = max(marker + 12 + _LINE * lines, 70 if roomy else 0)
-    places = {
-        mask: ((slot + 0.5) / len(row), level * pitch)
-        for level, row in enumerate(rows)
-        for slot, mask in enumerate(row)
-    }
-    x, y = [x for x, _ in places.values()], [y for _, y in places.values()]
     captions = [_caption(node, letters, tags, " " if roomy else "<br>") for node in nodes]
-    below = [
-        level - marker / 2 - 4 - _LINE * (1 + text.count("<br>")) / 2 for level, text in zip(y, captions, strict=True)
+    marker, lines = 22 if roomy else 16, max(map(_lines, captions))
+    pitch = max(marker + 16 + _LINE * lines, 70 if roomy else 50)
+    levels = [float(level * pitch) for level in range(len(rows))]
+    places = {
+        mask: ((i + 0.5) / len(row), y) for y, row in zip(levels, rows, strict=True) for i, mask in enumerate(row)
+    }
+    drawing = Drawing(nodes, places, marker, theme)
+    under = [
+        (text, (x, y - marker / 2 - 6 - _LINE * _lines(text) / 2))
+        for text, (x, y) in zip(captions, places.values(), strict=True)
     ]
-    gutter, levels = -_GUTTER / width, [level * pitch for level in range(len(rows))]
-    sizes = [str(row[0].bit_count()) for row in rows]
+    gutter = -_GUTTER / width
+    sizes = [(str(row[0].bit_count()), (gutter / 2, y)) for y, row in zip(levels, rows, strict=True)]
     traces = [
-        *_edges(nodes, covers(masks), places, theme),
-        lettering(x, below, captions, theme, size=font),
-        lettering(
-            [gutter / 2] * (len(rows) + 1), [*levels, levels[-1] + 18], [*sizes, "size"], theme, color=theme.muted
-        ),
-        *_rings(chosen, trails, boundary, places, marker, theme),
-        *_nodes(model, boundary, nodes, places, marker, nested, theme),
+        *drawing.edges(),
+        *drawing.coalitions(model.categories, boundary, nested),
+        *drawing.rings(chosen, trails, boundary),
+        lettering(under, theme, size=14 if roomy else 11),
+        lettering([*sizes, ("size", (gutter / 2, levels[-1] + 18))], theme, color=theme.muted),
     ]
     if any(node.projects for node in nodes):
         notes.append("A number in brackets counts the projects that sit on a coalition.")
@@ -105,9 +86,13 @@ def hasse(
         notes.append("The upsets nest: under each coalition stands the best category for which it suffices.")
     if evidence:
         notes.append(f"Given these profiles, the ratings force every coalition that has no {OPEN} or {AGAINST} in it.")
-    extent = [-marker / 2 - 8 - _LINE * lines, levels[-1] + 28]
+    extent = [-marker / 2 - 10 - _LINE * max(map(_lines, captions[: len(rows[0])])), levels[-1] + 28]
     axes = {"xaxis": {**BLANK_AXIS, "range": [gutter, 1]}, "yaxis": {**BLANK_AXIS, "range": extent}}
     return Hasse(framed(traces, theme, extent[1] - extent[0], width, **axes), " ".join(filter(None, notes)))
+
+
+def _lines(caption: str) -> int:
+    return 1 + caption.count("<br>")
 
 
 def _key(model: Model, letters: list[str]) -> str:
@@ -150,84 +135,10 @@ def _excerpt(
         shown = len(set(drawn).intersection(masks))
         return f"{shown} of {len(masks):,} {kind}" if whole else f"some of the {kind} (too many to list)"
 
+    total = f"{1 << len(letters):,}" if len(letters) <= 30 else f"2^{len(letters)}"
     return drawn, (
-        f"Drawn: {len(drawn)} of {counted(1 << len(letters), 'coalition') if len(letters) < 40 else f'2^{len(letters)} coalitions'}. They include "
+        f"Drawn: {len(drawn)} of the {total} coalitions. They include "
         f"{share(frontier.minimal, frontier.all_minimal, 'minimal sufficient ones')}, "
         f"{share(frontier.maximal, frontier.all_maximal, 'maximal insufficient ones')}, and "
         f"{share(occupied, True, 'that hold a project')}. A dotted line skips coalitions that are left out."
     )
-
-
-def _edges(nodes: list[Node], pairs: list[tuple[int, int]], places: Places, theme: Theme) -> Iterator[Trace]:
-    groups: dict[tuple[bool, bool], list[tuple[float | None, float | None]]] = {}
-    for low, high in ((nodes[low], nodes[high]) for low, high in pairs):
-        skips = (high.mask ^ low.mask).bit_count() > 1
-        groups.setdefault((low.sufficient, skips), []).extend([places[low.mask], places[high.mask], (None, None)])
-    for (inside, skips), points in sorted(groups.items()):
-        line = {"color": theme.muted if inside else theme.faint, "width": 1, "dash": "dot" if skips else "solid"}
-        yield decoration("lines", [x for x, _ in points], [y for _, y in points], line=line, opacity=0.7)
-
-
-def _rings(
-    chosen: Sequence[str], trails: np.ndarray, boundary: int, places: Places, marker: int, theme: Theme
-) -> Iterator[Trace]:
-    """A thick ring where each chosen project sits, and thin ones where it sits at the other boundaries."""
-    taken: list[int] = []
-    for position, name in enumerate(chosen):
-        masks = [mask for mask in dict.fromkeys([trails[boundary, position], *trails[:, position]]) if mask in places]
-        ring = {
-            "color": CLEAR,
-            "size": [marker + 11 + 6 * min(2, taken.count(mask)) for mask in masks],
-            "line": {
-                "color": theme.color(position),
-                "width": [3.5 if m == trails[boundary, position] else 1 for m in masks],
-            },
-        }
-        taken += masks
-        yield decoration("markers", [places[m][0] for m in masks], [places[m][1] for m in masks], marker=ring)
-        yield legend_entry(
-            escaped(clipped(name, 20)), color=CLEAR, size=13, line={"color": theme.color(position), "width": 3}
-        )
-    if len(taken) > len(chosen):
-        yield legend_entry("at another boundary", color=CLEAR, size=13, line={"color": theme.color(0), "width": 1})
-
-
-def _nodes(
-    model: Model, boundary: int, nodes: list[Node], places: Places, marker: int, nested: bool, theme: Theme
-) -> Iterator[Trace]:
-    count, names = len(model.categories), level_names(model.categories)
-    own = level_color(boundary + 1, count)
-    colors = [level_color(level, count) if nested else own for level in range(count)]
-    rims = [theme.ink if n.minimal else colors[n.reach] if n.reach else theme.muted for n in nodes]
-    yield decoration(
-        "markers+text",
-        [places[node.mask][0] for node in nodes],
-        [places[node.mask][1] for node in nodes],
-        marker={
-            "symbol": ["diamond" if node.minimal else "circle" for node in nodes],
-            "size": marker,
-            "color": [colors[node.reach] if node.sufficient else theme.paper for node in nodes],
-            "line": {
-                "color": rims,
-                "width": [2.5 if n.minimal or (n.reach and not n.sufficient) else 1.2 for n in nodes],
-            },
-        },
-        text=[f"<b>{node.doubt}</b>" for node in nodes],
-        textfont={"color": [ON_LEVEL if node.sufficient else theme.ink for node in nodes], "size": marker * 0.7},
-        customdata=[[str(node.mask)] for node in nodes],
-        hovertext=[node.hover for node in nodes],
-        hoverinfo="text",
-        unselected={"marker": {"opacity": 1}},
-    )
-    yield legend_entry(f"sufficient for {names[boundary + 1]}", color=own, size=13)
-    yield legend_entry(
-        "minimal sufficient", color=own, size=11, symbol="diamond", line={"color": theme.ink, "width": 2}
-    )
-    yield legend_entry("insufficient", color=theme.paper, size=12, line={"color": theme.muted, "width": 1.2})
-    for doubt, meaning in ((OPEN, "left open"), (AGAINST, "against the ratings")):
-        if any(node.doubt == doubt for node in nodes):
-            yield {"type": "scatter", "mode": "text", "x": [None], "y": [None], "name": meaning, "texttemplate": doubt}
-    if crossed := [places[node.mask] for node in nodes if node.overruled]:
-        x, y = [x for x, _ in crossed], [y + marker / 2 + 2 for _, y in crossed]
-        cross = {"symbol": "x", "size": 10, "color": theme.alert, "line": {"color": theme.paper, "width": 1}}
-        yield decoration("markers", x, y, marker=cross, name="overruled project", showlegend=True)

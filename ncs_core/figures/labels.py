@@ -35,17 +35,17 @@ def text_width(label: str, size: float = 12) -> float:
 
 
 def level_tags(categories: Sequence[str]) -> list[str]:
-    """A mark of up to four characters for each category: itself, '4★', or its rank."""
+    """A mark of up to four characters for each category: itself, '4★', or 'C4'."""
     if all(len(label) <= 3 for label in categories):
         return [escaped(label) for label in categories]
-    suffix = "★" if tuple(categories) == stars(len(categories)) else "."
-    return [f"{level + 1}{suffix}" for level in range(len(categories))]
+    form = "{}★" if tuple(categories) == stars(len(categories)) else "C{}"
+    return [form.format(level + 1) for level in range(len(categories))]
 
 
 def level_names(categories: Sequence[str]) -> list[str]:
     """Each category for a legend, after its tag where that is only a rank."""
     return [
-        f"{tag} {escaped(clipped(label, 22))}" if tag.endswith(".") else tag
+        f"{tag}: {escaped(clipped(label, 24))}" if tag != escaped(label) and "★" not in tag else tag
         for tag, label in zip(level_tags(categories), categories, strict=True)
     ]
 

@@ -9,7 +9,7 @@ import numpy as np
 from ncs_core.upsets import Upset, by_size, everyone, members
 
 WHOLE_LATTICE = 6
-_MOST_NODES = 60
+_MOST_NODES = 48
 _FRONTIER_TO_LIST = 300
 _SEEDS = 12
 
@@ -27,7 +27,7 @@ class Frontier:
     def of(cls, upset: Upset, seeds: Sequence[int]) -> "Frontier":
         """A sample is found by walking from `seeds` to the frontier."""
         minimal, maximal = upset.minimal(_FRONTIER_TO_LIST), upset.maximal_insufficient(_FRONTIER_TO_LIST)
-        starts = np.array([*seeds[:_SEEDS], 0, everyone(upset.size)], dtype=np.int64)
+        starts = np.array([*seeds, 0, everyone(upset.size)], dtype=np.int64)
         return cls(
             _walk(upset, starts, True) if minimal is None else minimal,
             _walk(upset, starts, False) if maximal is None else maximal[::-1],
@@ -38,7 +38,7 @@ class Frontier:
 
 def _walk(upset: Upset, starts: np.ndarray, sufficient: bool) -> tuple[int, ...]:
     """Drop criteria from the sufficient starts, or add some to the others, for as long as they stay on their side."""
-    masks = starts[upset.sufficient(starts) == sufficient]
+    masks = starts[upset.sufficient(starts) == sufficient][:_SEEDS]
     for criterion in range(upset.size):
         moved = masks & ~(1 << criterion) if sufficient else masks | 1 << criterion
         masks = np.where(upset.sufficient(moved) == sufficient, moved, masks)

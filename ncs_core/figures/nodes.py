@@ -64,7 +64,7 @@ def describe(
         doubt, reason = _doubt(sufficient, bounds[0][position], bounds[1][position]) if bounds else ("", "")
         rows = np.flatnonzero(seats == mask)
         listed = np.concatenate([rows[struck[rows]], rows[~struck[rows]]])[:_LISTED_PROJECTS]
-        vetoed = model.vetoed(scores[listed], boundary).any(axis=1)
+        vetoed = map(any, model.vetoed(scores[listed], boundary))
         lines += [reason] * bool(reason)
         lines += [_project_line(table, row, struck[row], veto) for row, veto in zip(listed, vetoed, strict=True)]
         if len(rows) > len(listed):

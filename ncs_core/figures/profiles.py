@@ -1,24 +1,24 @@
 """The criterion-wise profiles: an axis a criterion, banded by star level, with projects drawn across."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 from math import ceil
 
 import numpy as np
 import plotly.graph_objects as go
 
-from ncs_core.figures.axis import Axis, Mark, criteria_in_play, vetoes
-from ncs_core.figures.labels import clipped, escaped, level_names, spread, text_width, wrapped
+from ncs_core.figures.axis import Axis, Column, criteria_in_play, vetoes
+from ncs_core.figures.labels import escaped, level_names, spread, text_width, wrapped
+from ncs_core.figures.projects import project_dots, project_lines
 from ncs_core.figures.style import (
     BLANK_AXIS,
+    BREAK,
     CLEAR,
     NARROW,
-    SYMBOLS,
+    Point,
     Theme,
     Trace,
     decoration,
     framed,
-    legend_entry,
     lettering,
     level_color,
 )
@@ -31,22 +31,6 @@ _NARROWEST_COLUMN = 100
 _LAST_COLUMN = 0.85
 _LINE = 15
 _BAR = 16
-_MOST_DOTS = 60
-
-
-@dataclass(frozen=True)
-class _Column:
-    """An axis in its place. x counts columns, and y counts pixels."""
-
-    axis: Axis
-    marks: list[Mark]
-    idle: bool
-    x: float
-    bottom: float
-    height: float
-
-    def y(self, place: float) -> float:
-        return self.bottom + self.height * float(place)
 
 
 def profiles_figure(
@@ -73,19 +57,19 @@ def profiles_figure(
     headings = [_heading(axis, i not in playing, int(1 / pixel / 7.4)) for i, axis in enumerate(axes)]
     widest = max((text_width(f"{mark.tag} {mark.value}") for each in marks for mark in each), default=0)
     stacked = widest > 1 / pixel - 2 * _BAR
-    gap = _LINE * (1 + stacked) + 2
+    gap = 2 * _LINE + 6 if stacked else _LINE + 2
     height = max(280 if rows == 1 else 150, gap * max(map(len, marks), default=0))
     pitch = height + _LINE * max(map(len, headings), default=0) + 62
     columns = [
-        _Column(axis, marks[i], i not in playing, i % across, -(i // across) * pitch, height)
+        Column(axis, marks[i], i not in playing, i % across, -(i // across) * pitch, height)
         for i, axis in enumerate(axes)
     ]
 
     traces = [
         *_bands(model, columns, pixel, theme),
         *_ranges(model, columns, ranges or (), pixel, theme),
-        *_dots(table, scores, columns, overruled, theme),
-        *_projects(model, table, scores, columns, chosen, overruled, theme),
+        *project_dots(table, scores, columns, overruled, theme),
+        *project_lines(model, table, scores, columns, chosen, overruled, theme),
         *_labels(columns, headings, gap, pixel, theme),
     ]
     return framed(
@@ -116,7 +100,7 @@ def _heading(axis: Axis, idle: bool, length: int) -> list[str]:
     return name + [f"<i>{note}</i>" for note in (["plays no part"] if idle else notes)]
 
 
-def _bars(pieces: list[tuple[_Column, float, float]], width: float, shift: float = 0, **style: object) -> Trace:
+def _bars(pieces: list[tuple[Column, float, float]], width: float, shift: float = 0, **style: object) -> Trace:
     return {
         "type": "bar",
         "x": [column.x + shift for column, _, _ in pieces],
@@ -128,7 +112,7 @@ def _bars(pieces: list[tuple[_Column, float, float]], width: float, shift: float
     }
 
 
-def _bands(model: Model, columns: list[_Column], pixel: float, theme: Theme) -> Iterator[Trace]:
+def _bands(model: Model, columns: list[Column], pixel: float, theme: Theme) -> Iterator[Trace]:
     """Each level is painted over the one below, since the spans are nested."""
     profiles = [(ALWAYS,) * len(columns), *model.profiles]
     for level, (name, profile) in enumerate(zip(level_names(model.categories), profiles, strict=True)):
@@ -147,9 +131,9 @@ def _bands(model: Model, columns: list[_Column], pixel: float, theme: Theme) -> 
         yield _bars(barred, _BAR * pixel, name="veto", marker={"color": CLEAR, "pattern": hatching})
 
 
-def _ranges(model: Model, columns: list[_Column], ranges: Ranges, pixel: float, theme: Theme) -> Iterator[Trace]:
+def _ranges(model: Model, columns: list[Column], ranges: Ranges, pixel: float, theme: Theme) -> Iterator[Trace]:
     """A whisker left of the axis, wherever an end of a threshold can move."""
-    points: list[tuple[float | None, float | None, str]] = []
+    points: list[Point] = []
     for boundary, row in enumerate(ranges):
         shift = (_BAR / 2 + 5 + min(6, 18 / len(ranges)) * boundary) * pixel
         for column, pair in zip(columns, row, strict=True):
@@ -161,107 +145,30 @@ def _ranges(model: Model, columns: list[_Column], ranges: Ranges, pixel: float, 
             )
             bottoms, tops = zip(*map(column.axis.stretch, pair), strict=True)
             for ends in (bottoms, tops) if tops[0] != tops[1] and pair[1] != NEVER else (bottoms,):
-                points += [*((column.x - shift, column.y(end), hover) for end in ends), (None, None, "")]
+                points += [*((column.x - shift, column.y(end), hover) for end in ends), BREAK]
     if points:
-        x, y, hovers = zip(*points, strict=True)
         caps = {"symbol": "line-ew", "size": 5, "line": {"color": theme.muted, "width": 2}}
         style = {"line": {"color": theme.muted, "width": 2}, "marker": caps, "showlegend": True}
-        yield decoration("lines+markers", x, y, name="threshold's range", hovertext=hovers, hoverinfo="text", **style)
+        yield decoration("lines+markers", points, name="threshold's range", **style)
 
 
-def _dots(
-    table: Table, scores: np.ndarray, columns: list[_Column], overruled: Collection[str], theme: Theme
-) -> Iterator[Trace]:
-    """Where the projects lie on each axis: an even sample of a long table."""
-    crossed = sorted(map(table.row, overruled))
-    dot = {"size": 4, "color": "rgba(27,32,40,0.45)"}
-    cross = {"size": 9, "symbol": "x", "color": theme.alert, "line": {"color": theme.paper, "width": 1}}
-    for rows, name, marker in ((range(len(table)), "project", dot), (crossed, "overruled project", cross)):
-        shown = list(rows[:: ceil(len(rows) / _MOST_DOTS) or 1])
-        if not shown or not columns:
-            continue
-        y = [column.bottom + column.height * column.axis.place(scores[shown, i]) for i, column in enumerate(columns)]
-        yield decoration(
-            "markers",
-            [column.x for column in columns for _ in shown],
-            np.concatenate(y).round(1).tolist(),
-            name=name if len(shown) == len(rows) else f"{len(shown)} of {len(rows):,} {name}s",
-            marker=marker,
-            hovertext=[escaped(clipped(table.names[row], 60)) for row in shown] * len(columns),
-            hoverinfo="text",
-            showlegend=marker is cross or len(shown) < len(rows),
-        )
-
-
-def _projects(
-    model: Model,
-    table: Table,
-    scores: np.ndarray,
-    columns: list[_Column],
-    chosen: Sequence[str],
-    overruled: Collection[str],
-    theme: Theme,
-) -> Iterator[Trace]:
-    lacking = []
-    for position, name in enumerate(chosen[: len(SYMBOLS)]):
-        row = scores[table.row(name)]
-        levels = model.criterion_levels(row[None])[0]
-        points: list[tuple[float | None, float | None, str]] = []
-        for i, column in enumerate(columns):
-            criterion = column.axis.criterion
-            if i and column.bottom != columns[i - 1].bottom:
-                points.append((None, None, ""))
-            if np.isnan(row[i]):
-                lacking.append(column)
-            hover = f"{name}: {criterion.name} {criterion.show(row[i])}, {model.categories[levels[i]]}"
-            points.append((column.x, column.y(column.axis.place(row[i])), escaped(hover)))
-        x, y, hovers = zip(*points, strict=True)
-        color, struck = theme.color(position), name in overruled
-        yield decoration(
-            "lines+markers",
-            x,
-            y,
-            name=escaped(clipped(name, 22)) + " (overruled)" * struck,
-            line={"color": color, "width": 2, "dash": "dash" if struck else "solid"},
-            marker={
-                "symbol": SYMBOLS[position],
-                "size": 10,
-                "color": color,
-                "line": {"color": theme.paper, "width": 1},
-            },
-            hovertext=hovers,
-            hoverinfo="text",
-            showlegend=True,
-        )
-    if len(chosen) > len(SYMBOLS):
-        yield legend_entry(f"{len(chosen) - len(SYMBOLS):,} more not drawn", color=CLEAR)
-    if lacking := list({(each.x, each.bottom - 27) for each in lacking}):  # type: ignore
-        x, y = zip(*lacking, strict=True)
-        yield lettering(x, y, ["<i>? no score</i>"] * len(x), theme, size=11)
-
-
-def _labels(columns: list[_Column], headings: list[list[str]], gap: float, pixel: float, theme: Theme) -> list[Trace]:
-    leaders: list[tuple[float | None, float | None]] = []
-    labels, ends, titles = [], [], []
+def _labels(columns: list[Column], headings: list[list[str]], gap: float, pixel: float, theme: Theme) -> list[Trace]:
+    leaders: list[Point] = []
+    thresholds, ends, titles = [], [], []
     joint = "<br>" if gap > 2 * _LINE else " "
     for column, heading in zip(columns, headings, strict=True):
-        edges = [column.y(mark.place) for mark in column.marks]
-        places = spread(edges, gap, column.bottom + gap / 2, column.y(1) - gap / 2)
-        left, right, label = (column.x + offset * pixel for offset in (-_BAR / 2, _BAR / 2, _BAR / 2 + 5))
+        edges, top = [column.y(mark.place) for mark in column.marks], column.y(1)
+        places = spread(edges, gap, column.bottom + gap / 2, top - gap / 2)
+        left, right, label = (column.x + offset * pixel for offset in (-_BAR / 2, _BAR / 2, _BAR / 2 + 6))
         for mark, edge, place in zip(column.marks, edges, places, strict=True):
-            leaders += [(left, edge), (right, edge), (label, place), (None, None)]
-            labels.append((label + pixel, place, f"{mark.tag}{joint}<b>{mark.value}</b>", mark.hover))
-        ends += zip((column.x, column.x), (column.bottom - 10, column.y(1) + 9), column.axis.ends, strict=True)
-        middle = column.y(1) + 22 + _LINE * len(heading) / 2
-        titles.append((column.x, middle, "<br>".join(heading), escaped(column.axis.criterion.name)))
-
-    def hoverable(points: list[tuple[float, float, str, str]], position: str) -> Trace:
-        x, y, text, hover = ([point[part] for point in points] for part in range(4))
-        return lettering(x, y, text, theme, textposition=position, hovertext=hover, hoverinfo="text")  # type: ignore
-
+            leaders += [(left, edge), (right, edge), (label, place), BREAK]
+            thresholds.append((f"{mark.tag}{joint}<b>{mark.value}</b>", (label + 2 * pixel, place, mark.hover)))
+        ends += list(zip(column.axis.ends, ((column.x, column.bottom - 10), (column.x, top + 9)), strict=True))
+        middle = top + 22 + _LINE * len(heading) / 2
+        titles.append(("<br>".join(heading), (column.x, middle, escaped(column.axis.criterion.name))))
     return [
-        decoration("lines", [x for x, _ in leaders], [y for _, y in leaders], line={"color": theme.ink, "width": 1.5}),
-        lettering(*([end[part] for end in ends] for part in range(3)), theme, size=11, color=theme.muted),  # type: ignore
-        hoverable(labels, "middle right"),
-        hoverable(titles, "middle center"),
+        decoration("lines", leaders, line={"color": theme.ink, "width": 1.2}),
+        lettering(ends, theme, size=11, color=theme.muted),
+        lettering(thresholds, theme, "middle right"),
+        lettering(titles, theme),
     ]

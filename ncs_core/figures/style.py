@@ -5,7 +5,6 @@ Figures are built from plain dicts and skip Plotly's validation, which costs mor
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import ceil
 from typing import Any
 
 import numpy as np
@@ -14,15 +13,18 @@ import plotly.graph_objects as go
 from ncs_core.figures.labels import text_width
 
 Trace = dict[str, Any]
+# x and y, and perhaps a hover text.
+Point = tuple[Any, ...]
 
 NARROW = 620
+BREAK: Point = (None, None, "")
 CLEAR = "rgba(0,0,0,0)"
 # Level colours are pale enough to carry this text in both themes.
 ON_LEVEL = "#1b2028"
 BLANK_AXIS = {"visible": False, "fixedrange": True}
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "pentagon", "hexagram", "cross")
 _WORST_TO_BEST = np.array([(228, 139, 120), (238, 174, 112), (240, 212, 119), (156, 203, 143), (79, 179, 174)])
-_LEGEND_LINE = 21
+_LEGEND_LINE = 20
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,11 @@ class Theme:
     @staticmethod
     def of(dark: bool) -> "Theme":
         return _DARK if dark else _LIGHT
+
+    @property
+    def cross(self) -> dict[str, Any]:
+        """The mark of an overruled project."""
+        return {"symbol": "x", "size": 10, "color": self.alert, "line": {"color": self.paper, "width": 1}}
 
     def color(self, position: int) -> str:
         """The colour of a project or a method, which is never a star level's."""
@@ -73,32 +80,41 @@ def legend_entry(name: str, **marker: Any) -> Trace:
     return {"type": "scatter", "mode": "markers", "x": [None], "y": [None], "name": name, "marker": marker}
 
 
-def decoration(mode: str, x: Sequence[Any], y: Sequence[Any], **style: Any) -> Trace:
-    """Marks that take no hover, no click and no place in the legend."""
-    plain = {"type": "scatter", "hoverinfo": "skip", "showlegend": False, "cliponaxis": False}
-    return {**plain, "mode": mode, "x": list(x), "y": list(y), **style}
+def decoration(mode: str, points: Sequence[Point], **style: Any) -> Trace:
+    """Marks that stay out of the legend. They take no hover or click, unless each point ends with a hover text."""
+    trace = {"type": "scatter", "mode": mode, "hoverinfo": "skip", "showlegend": False, "cliponaxis": False}
+    if points and len(points[0]) > 2:
+        trace |= {"hoverinfo": "text", "hovertext": [point[-1] for point in points]}
+    return trace | {"x": [point[0] for point in points], "y": [point[1] for point in points]} | style
 
 
-def lettering(x: Sequence[float], y: Sequence[float], text: Sequence[str], theme: Theme, **style: Any) -> Trace:
+def lettering(labels: Sequence[tuple[str, Point]], theme: Theme, position: str = "middle center", **font: Any) -> Trace:
     """Many labels in one trace. A halo keeps them legible where a line passes behind."""
-    halo = ", ".join(f"{dx}px {dy}px 2px {theme.paper}" for dx in (-1, 1) for dy in (-1, 1))
-    font = {"size": style.pop("size", 12), "color": style.pop("color", theme.ink), "shadow": halo}
-    return decoration("text", x, y, text=list(text), textfont=font, **style)
+    halo = ", ".join(f"{dx}px {dy}px 1px {theme.paper}" for dx in (-1.5, 0, 1.5) for dy in (-1.5, 0, 1.5))
+    return decoration(
+        "text",
+        [point for _, point in labels],
+        text=[text for text, _ in labels],
+        textposition=position,
+        textfont={"size": 12, "color": theme.ink, "shadow": halo} | font,
+    )
 
 
 def chart_axis(theme: Theme, title: str = "", **options: Any) -> dict[str, Any]:
     lines = {"gridcolor": theme.faint, "linecolor": theme.muted, "zeroline": False}
-    return {**lines, "title": {"text": title, "standoff": 8}, "automargin": True, "fixedrange": True, **options}
+    return {
+        **lines,
+        "title": {"text": title, "standoff": 8, "font": {"size": 13}},
+        "automargin": True,
+        "fixedrange": True,
+        **options,
+    }
 
 
 def framed(traces: list[Trace], theme: Theme, height: float, width: int = NARROW, **layout: Any) -> go.Figure:
-    """A figure whose plot is `height` pixels high, with room above for the lines that its legend takes at `width`."""
-    names = [trace["name"] for trace in traces if "name" in trace and trace.get("showlegend", True)]
-    widths = [text_width(name) + 48 for name in names]
-    # Plotly sets a legend that overflows one line in columns of equal width.
-    lines = ceil(len(names) / max(1, width // max(widths))) if sum(widths) > width else int(bool(names))
-    top = 12 + _LEGEND_LINE * lines
-    legend = {"orientation": "h", "x": 0, "xref": "container", "y": 1, "yref": "container", "yanchor": "top"}
+    """A figure whose plot is `height` pixels high, under a legend that fits `width`."""
+    lines = _legend_lines(traces, width)
+    top = 10 + _LEGEND_LINE * len(lines)
     frame = {
         "template": {"layout": {"hovermode": "closest"}},
         "height": round(height + top),
@@ -108,14 +124,36 @@ def framed(traces: list[Trace], theme: Theme, height: float, width: int = NARROW
         "font": {"color": theme.ink, "size": 13, "family": "Source Sans, Source Sans Pro, Arial, sans-serif"},
         "hoverlabel": {"align": "left", "bgcolor": theme.paper, "font": {"color": theme.ink}},
         "dragmode": False,
-        "showlegend": bool(names),
-        "legend": {
-            **legend,
-            "font": {"size": 12},
+        "showlegend": bool(lines),
+    }
+    for number, line in enumerate(lines):
+        key = f"legend{number + 1}" if number else "legend"
+        for trace in line:
+            trace["legend"] = key
+        frame[key] = {
+            "orientation": "h",
+            "x": 0,
+            "y": 1 + (6 + _LEGEND_LINE * (len(lines) - number - 1)) / height,
+            "yanchor": "bottom",
+            "bgcolor": CLEAR,
+            "font": {"size": 12, "color": theme.ink},
             "traceorder": "normal",
-            "maxheight": max(top, 30),
             "itemclick": False,
             "itemdoubleclick": False,
-        },
-    }
+        }
     return go.Figure({"data": traces, "layout": frame | layout}, _validate=False)
+
+
+def _legend_lines(traces: list[Trace], width: int) -> list[list[Trace]]:
+    """Each line is a legend of its own, since Plotly turns one that overflows into a sparse grid."""
+    lines: list[list[Trace]] = []
+    room = 0.0
+    for trace in traces:
+        if "name" in trace and trace.get("showlegend", True):
+            needed = text_width(trace["name"]) + 44
+            if needed > room:
+                lines.append([])
+                room = width * 0.88
+            lines[-1].append(trace)
+            room -= needed
+    return lines
