@@ -1,0 +1,189 @@
+"""Give a sheet's cells the meaning that its readings say."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ncs_core.errors import InputError
+from ncs_core.problem import MAX_CATEGORIES, MAX_CRITERIA, UNRATED, Criterion, Table, stars
+from ncs_core.tables.numbers import CONVENTIONS, ON_SCREEN, Convention, number_text
+from ncs_core.tables.ratings import LOCKS, Levels
+from ncs_core.tables.scales import IGNORE, Reading, Role, parse_criterion, parse_levels
+from ncs_core.tables.sheet import Column, Sheet
+from ncs_core.tables.spelling import free_name, is_missing, one_line
+from ncs_core.text import counted, listed
+
+MAX_CONFIDENCE = 1_000_000
+_MOST_DETAILS = 1000
+
+
+class CellReader:
+    """Reads columns and collects their bad cells, so that one error lists them all.
+
+    `marks` are the decimal marks that the file is seen to use. A `convention` overrides all such evidence.
+    """
+
+    def __init__(self, sheet: Sheet, marks: Collection[str] = (), convention: Convention | None = None) -> None:
+        self._sheet, self._marks, self._convention = sheet, marks, convention
+        self._faults: list[tuple[int, Column, str]] = []
+
+    def _note(self, column: Column, faults: dict[int, str]) -> None:
+        self._faults += [(row, column, complaint) for row, complaint in faults.items()]
+
+    def check(self) -> None:
+        if not self._faults:
+            return
+        faults = sorted(self._faults, key=lambda fault: fault[0])
+        details = [
+            f"Row {self._sheet.rows[row]}, {column.header}: {column.cells[row][:200]!r} {complaint}."
+            for row, column, complaint in faults[:_MOST_DETAILS]
+        ]
+        if len(faults) > _MOST_DETAILS:
+            details.append(f"And {len(faults) - _MOST_DETAILS:,} more.")
+        raise InputError(f"{counted(len(faults), 'cell')} cannot be read.", details)
+
+    def _each(self, column: Column, parse: Callable[[str], Any], blank: Any, complaint: str) -> list[Any]:
+        parsed = {cell: parse(cell) for cell in set(column.cells)}
+        if bad := {cell for cell, value in parsed.items() if value is None}:
+            self._note(column, {row: complaint for row, cell in enumerate(column.cells) if cell in bad})
+            parsed |= dict.fromkeys(bad, blank)
+        return [parsed[cell] for cell in column.cells]
+
+    def _convention_of(self, column: Column) -> Convention:
+        if self._convention is not None:
+            return self._convention
+        numbers = column.numbers
+        if marks := numbers.marks or self._marks:
+            return CONVENTIONS[next(iter(marks))] if len(marks) == 1 else {}
+        # Commas between cells go with decimal points, unless 1.234 stands among the likes of 980.
+        doubtful = [abs(number.value) for number in numbers.unusual.values() if number.doubt]
+        return (
+            ON_SCREEN if doubtful and self._sheet.separator == "," and max(doubtful) >= max(abs(numbers.known)) else {}
+        )
+
+    def numbers(self, column: Column, unit: str = "") -> tuple[np.ndarray, str]:
+        """The values and their unit, which is the cells' own unless one is given."""
+        found = unit or column.numbers.unit
+        bare = bool(unit) or f"({found})" in column.header
+        values, faults = column.numbers.settled(self._convention_of(column), found, bare=bare)
+        self._note(column, faults)
+        return values, found
+
+    def scores(self, column: Column, criterion: Criterion) -> tuple[np.ndarray, Criterion]:
+        if not criterion.levels:
+            values, unit = self.numbers(column, criterion.unit)
+            return values, replace(criterion, unit=unit)
+        levels = Levels(criterion.levels)
+
+        def score(cell: str) -> float | None:
+            position = levels.find(cell)
+            return np.nan if position is None and is_missing(cell) else position
+
+        return np.array(self._each(column, score, np.nan, levels.complaint), dtype=float), criterion
+
+    def ratings(self, column: Column, categories: Sequence[str]) -> np.ndarray:
+        """(2, m) the lowest and highest categories."""
+        levels = Levels(categories)
+        ends = self._each(column, levels.rating, (UNRATED, UNRATED), levels.complaint)
+        return np.array(ends, dtype=np.int64).reshape(-1, 2).T.copy()
+
+    def locks(self, column: Column) -> np.ndarray:
+        return np.array(self._each(column, lambda cell: LOCKS.get(cell.casefold()), False, "is not yes or no"), bool)
+
+    def confidences(self, column: Column) -> np.ndarray:
+        values = np.nan_to_num(self.numbers(column)[0], nan=1.0)
+        rounded = values.clip(0.01, MAX_CONFIDENCE).round(2)
+        complaint = f"is not a confidence: write a number from 0.01 to {MAX_CONFIDENCE:,}, with at most two decimals"
+        self._note(column, dict.fromkeys(np.flatnonzero(abs(values - rounded) > 1e-9).tolist(), complaint))
+        return rounded
+
+    def names(self, column: Column, taken: Collection[str] = ()) -> tuple[str, ...]:
+        """A project with no name gets a free one."""
+        used = {*taken, *column.cells}
+        if "" not in used and len(used) == len(taken) + len(column.cells):
+            return column.cells
+        names, first_rows = list(column.cells), dict.fromkeys(taken, "another project")
+        for row, name in enumerate(column.cells):
+            if not name:
+                names[row] = free_name(f"p{len(taken) + row + 1}", used)
+            elif name in first_rows:
+                self._note(column, {row: f"is also the name of {first_rows[name]}: give each project its own"})
+            else:
+                first_rows[name] = f"row {self._sheet.rows[row]}"
+        return tuple(names)
+
+    def extra(self, column: Column) -> tuple[str, ...]:
+        """Text as it is, but 1.234 in a file of decimal commas is spelled 1234 while that is still known."""
+        if set(self._marks) != {","} or column.numbers.words or "." in column.numbers.marks:
+            return column.cells
+        cells = list(column.cells)
+        for row, number in column.numbers.unusual.items():
+            if number.doubt == ".":
+                cells[row] = f"{number_text(round(number.value * 1000))} {number.unit}".strip()
+        return tuple(cells)
+
+
+def check_shape(headers: Sequence[str], criteria: int, categories: int) -> None:
+    if twice := [repr(header) for header, count in Counter(headers).items() if count > 1]:
+        raise InputError(f"Two columns are called {listed(twice)}. Give each column its own header.")
+    if "" in headers:
+        raise InputError("A column needs a header.")
+    if not criteria:
+        raise InputError("A table needs at least one criterion: a column of scores.")
+    if criteria > MAX_CRITERIA:
+        raise InputError(f"This table has {criteria} criteria. The limit is {MAX_CRITERIA}: ignore or remove some.")
+    if categories > MAX_CATEGORIES:
+        raise InputError(f"The rating has {categories} categories. The limit is {MAX_CATEGORIES}.")
+
+
+def build_table(sheet: Sheet, readings: Sequence[Reading]) -> Table:
+    """The table that `readings`, one a column, make of `sheet`. It ignores their questions."""
+    return assemble(sheet, readings)
+
+
+def assemble(
+    sheet: Sheet, readings: Sequence[Reading], convention: Convention | None = None, taken: Collection[str] = ()
+) -> Table:
+    """`taken` has the names of the projects that these rows will join."""
+    by_role: dict[Role, list[tuple[Column, Reading]]] = {role: [] for role in Role}
+    for column, reading in zip(sheet.columns, readings, strict=True):
+        ignored = reading.role == Role.CRITERION and reading.scale.strip().casefold() == IGNORE
+        by_role[Role.EXTRA if ignored else reading.role].append(
+            (column, replace(reading, header=one_line(reading.header)))
+        )
+    headers = [reading.header for pairs in by_role.values() for _, reading in pairs]
+
+    def only(role: Role, header: str) -> tuple[Column, Reading]:
+        """The column with this role, or a blank one."""
+        if len(found := by_role[role]) > 1:
+            raise InputError(f"Only one column can be the {role}, not {listed(each.header for _, each in found)}.")
+        return found[0] if found else (Column(header, ("",) * len(sheet)), Reading(free_name(header, headers), role))
+
+    (names, naming), (ratings, rating) = only(Role.NAME, "Project"), only(Role.RATING, "Rating")
+    categories = parse_levels(rating.header, rating.scale) if rating.scale else stars(3)
+    check_shape(headers, len(by_role[Role.CRITERION]), len(categories))
+    scaled = [(column, parse_criterion(each.header, each.scale, each.unit)) for column, each in by_role[Role.CRITERION]]
+    marks = {mark for column, criterion in scaled if not criterion.levels for mark in column.numbers.marks}
+    reader = CellReader(sheet, marks if convention is None else (), convention)
+    project_names = reader.names(names, taken)
+    scores, criteria = zip(*(reader.scores(*pair) for pair in scaled), strict=True)
+    lowest, highest = reader.ratings(ratings, categories)
+    locked = reader.locks(only(Role.LOCK, "")[0]) & (lowest != UNRATED)
+    confidence = reader.confidences(only(Role.CONFIDENCE, "")[0])
+    reader.check()
+    return Table(
+        names=project_names,
+        criteria=criteria,
+        scores=np.column_stack(scores),
+        categories=categories,
+        lowest=lowest,
+        highest=highest,
+        locked=locked,
+        confidence=confidence,
+        extras={reading.header: reader.extra(column) for column, reading in by_role[Role.EXTRA]},
+        name_header=naming.header,
+        rating_header=rating.header,
+    )

@@ -1,0 +1,138 @@
+"""Write a table so that it reads back as it was, and so that no text becomes a formula."""
+
+import csv
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from ncs_core.errors import InputError
+from ncs_core.model import Model
+from ncs_core.problem import Direction, Table
+from ncs_core.tables.cells import cells_of, range_labels, readings_of
+from ncs_core.tables.numbers import beyond_doubt, number_text, parse_number
+from ncs_core.tables.roles import rating_position
+from ncs_core.tables.scales import COMPUTED, IGNORE, RATING_PREFIX, SCALE, Reading, Role
+from ncs_core.tables.sheet import Column, cell_text
+from ncs_core.tables.spelling import free_name, shielded
+
+MODEL_HEADER = "Model rating"
+_LONGEST_XLSX_CELL = 32_767
+
+
+def holds_numbers(column: Column) -> bool:
+    return column.scale == Role.CONFIDENCE or (
+        column.scale.partition(" (")[0] in tuple(Direction) and " < " not in column.scale
+    )
+
+
+def _scale_cell(reading: Reading) -> str:
+    return (
+        SCALE if reading.role is Role.NAME else f"{reading.scale} ({reading.unit})" if reading.unit else reading.scale
+    )
+
+
+def export_columns(table: Table, model: Model | None = None) -> list[Column]:
+    """Units go in the scale row, so that scores stay plain numbers."""
+    readings = readings_of(table)
+    columns = [Column(r.header, tuple(cells_of(table, replace(r, unit=""))), _scale_cell(r)) for r in readings]
+    rating = next(at for at, reading in enumerate(readings) if reading.role is Role.RATING)
+    rivals = {at: replace(columns[at], cells=()) for at in (*range(1, len(table.criteria) + 1), rating)}
+    if rating_position(rivals) != rating:
+        columns[rating] = replace(columns[rating], scale=f"{RATING_PREFIX} {columns[rating].scale}")
+    if model is not None:
+        scores = model.scores_of(table)
+        labels = range_labels(
+            replace(table, categories=model.categories), model.sort(scores), model.sort(scores, hopeful=True)
+        )
+        columns.append(Column(free_name(MODEL_HEADER, [each.header for each in columns]), tuple(labels), COMPUTED))
+    return columns
+
+
+def table_csv(table: Table, model: Model | None = None) -> bytes:
+    """In UTF-8, with the byte-order mark that Excel needs to show stars."""
+    columns = [
+        [
+            shielded(column.header),
+            shielded(column.scale),
+            *map(beyond_doubt if holds_numbers(column) else shielded, column.cells),
+        ]
+        for column in export_columns(table, model)
+    ]
+    text = io.StringIO()
+    csv.writer(text).writerows(zip(*columns, strict=True))
+    return text.getvalue().encode("utf-8-sig")
+
+
+class ExactNumber(float):
+    """XlsxWriter formats numbers with 16 digits, and some need 17."""
+
+    def __format__(self, _: str) -> str:
+        return number_text(float(self))
+
+
+@contextmanager
+def new_workbook(file: io.BytesIO) -> Iterator[Any]:
+    import xlsxwriter
+
+    with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
+        yield book
+
+
+def write_text(page: Any, row: int, column: int, text: str, style: Any = None) -> None:
+    """Write a cell that is never a formula, a link or markup."""
+    if len(text) > _LONGEST_XLSX_CELL:
+        raise InputError(f"Excel cannot hold the long cell that starts {text[:40]!r}. Export as CSV.")
+    if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would copy this into the file as XML.
+        page.write_rich_string(row, column, text[0], text[1], text[2:], *([style] if style else []))
+    elif text:
+        page.write_string(row, column, text, style)
+    else:
+        page.write_blank(row, column, None, style)
+
+
+def _is_plain_number(cell: str) -> bool:
+    return bool((number := parse_number(cell)) and cell_text(number.value) == cell)
+
+
+def write_columns(book: Any, page: Any, columns: list[Column]) -> None:
+    """The header, the scale row and the projects, from the top left corner."""
+    heading = book.add_format({"bold": True, "bg_color": "#E8ECF2", "text_wrap": True, "valign": "top"})
+    scale = book.add_format({"italic": True, "font_color": "#666666", "bottom": 1, "text_wrap": True, "valign": "top"})
+    for position, column in enumerate(columns):
+        write_text(page, 0, position, column.header, heading)
+        write_text(page, 1, position, column.scale, scale)
+        numeric = holds_numbers(column) or (
+            column.scale == IGNORE and all(map(_is_plain_number, set(column.cells) - {""}))
+        )
+        for row, cell in enumerate(column.cells, start=2):
+            if numeric and cell:
+                page.write_number(row, position, ExactNumber(cell))
+            else:
+                write_text(page, row, position, cell)
+        longest = max(map(len, (column.header, *column.cells[:200])))
+        page.set_column(position, position, min(max(longest + 3, 12, len(column.scale) / 2 + 3), 40))
+    page.freeze_panes(2, 1)
+
+
+def table_xlsx(table: Table, model: Model | None = None) -> bytes:
+    file = io.BytesIO()
+    with new_workbook(file) as book:
+        write_columns(book, book.add_worksheet("Projects"), export_columns(table, model))
+    return file.getvalue()
+
+
+def write_table(table: Table, path: str | PathLike[str], model: Model | None = None) -> None:
+    """As CSV or xlsx, by the ending of `path`."""
+    path = Path(path)
+    writer = {".csv": table_csv, ".xlsx": table_xlsx}.get(path.suffix.lower())
+    if writer is None:
+        raise InputError(f"Cannot write {path.name}: its name must end in .csv or .xlsx.")
+    data = writer(table, model)
+    try:
+        path.write_bytes(data)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None

@@ -1,0 +1,71 @@
+"""Which column holds the names, and which the rating."""
+
+from collections.abc import Mapping
+from itertools import islice
+
+import numpy as np
+
+from ncs_core.problem import MAX_CATEGORIES, Direction
+from ncs_core.tables.ratings import rating_words
+from ncs_core.tables.scales import declared
+from ncs_core.tables.sheet import Column
+from ncs_core.tables.vocabulary import familiar_order, says_cost, says_key, says_name, says_rating, star_count
+
+# Each range is a spelling of its own, so a rating column can hold more words than it has categories.
+MOST_SPELLINGS = 300
+_MOST_BARE_RATING = 10
+
+
+def name_position(undeclared: Mapping[int, Column]) -> int | None:
+    """The column of words whose header says so, else the first one unless it holds scores."""
+    for position, column in undeclared.items():
+        if says_name(column.header) and (position == 0 or not column.is_numeric) and _mostly_distinct(column):
+            return position
+    if (first := undeclared.get(0)) is None or says_rating(first.header):
+        return None
+    if says_key(first.header):
+        return 0
+    if first.is_numeric:
+        counts_rows = len(first.cells) > 4 and np.array_equal(first.numbers.values, np.arange(len(first.cells)) + 1)
+        padded = any(cell[0] == "0" and cell.isdigit() and len(cell) > 1 for cell in first.words)
+        return 0 if counts_rows or (padded and _mostly_distinct(first)) else None
+    scored = has_stars(first) or (len(first.words) <= MAX_CATEGORIES and familiar_order(first.words))
+    return 0 if _mostly_distinct(first) and not scored else None
+
+
+def _mostly_distinct(column: Column) -> bool:
+    return 2 * len(column.words) >= sum(column.words.values())
+
+
+def has_stars(column: Column) -> bool:
+    if " < " in column.scale:
+        return all(map(star_count, column.scale.split(" < ")))
+    if not any(map(star_count, rating_words(islice(filter(None, column.cells), MAX_CATEGORIES)))):
+        return False
+    words = rating_words(islice(column.words, MOST_SPELLINGS))
+    return 2 * sum(1 for word in words if star_count(word)) >= len(words)
+
+
+def rating_position(candidates: Mapping[int, Column], *, or_last: bool = True) -> int | None:
+    """The last column whose header says so, else the last with stars, else the last if it could be a rating."""
+    backwards = sorted(candidates, reverse=True)
+    headed = [position for position in backwards if says_rating(candidates[position].header)]
+    if headed:
+        return next((position for position in headed if _could_be_rating(candidates[position])), headed[0])
+    starred = (position for position in backwards if has_stars(candidates[position]))
+    if (position := next(starred, None)) is not None:
+        return position
+    if or_last and len(backwards) > 1 and _could_be_rating(candidates[backwards[0]]):
+        return backwards[0]
+    return None
+
+
+def _could_be_rating(column: Column) -> bool:
+    if reading := declared(column.header, column.scale):
+        return reading.scale not in tuple(Direction)
+    if says_cost(column.header) or len(column.words) > MOST_SPELLINGS:
+        return False
+    if column.is_numeric and not has_stars(column):
+        known = column.numbers.known
+        return not column.numbers.unit and bool(np.isin(known, np.arange(_MOST_BARE_RATING + 1)).all())
+    return True

@@ -1,0 +1,60 @@
+"""Edits to the projects: cells changed, and rows added or removed."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ncs_core.errors import InputError
+from ncs_core.problem import Criterion, Table, stars
+from ncs_core.tables.build import assemble
+from ncs_core.tables.cells import readings_of
+from ncs_core.tables.numbers import ON_SCREEN, beyond_doubt, is_multiplier
+from ncs_core.tables.scales import Role
+from ncs_core.tables.sheet import Column, Sheet, check_size, series_cells, without_blank_rows
+from ncs_core.text import listed
+
+
+def empty_table() -> Table:
+    return Table.of([Criterion(f"Criterion {number}") for number in (1, 2, 3)], np.empty((0, 3)), stars(3))
+
+
+def replace_cells(table: Table, cells: pd.DataFrame, rows: slice | None = None) -> Table:
+    """The table with `rows` (by default, all) replaced by an edited frame of `table_cells`."""
+    start, stop, _ = (rows or slice(None)).indices(len(table))
+    stop = max(start, stop)
+    needed = readings_of(table)
+    readings = [each for each in readings_of(table, details=True) if each in needed or each.header in cells]
+    if sorted(map(str, cells.columns)) != sorted(headers := [each.header for each in readings]):
+        raise InputError(f"The edited rows must have the table's columns: {listed(headers)}.")
+    texts, kept = without_blank_rows([series_cells(cells[header]) for header in headers], len(cells))
+    check_size(len(table) - (stop - start) + len(kept), 0)
+    columns = tuple(
+        Column(
+            each.header,
+            tuple(map(beyond_doubt, text)) if each.role is Role.CRITERION and " < " not in each.scale else text,
+        )
+        for each, text in zip(readings, texts, strict=True)
+    )
+    before, after = slice(start), slice(stop, None)
+    others = table.names[before] + table.names[after]
+    part = assemble(Sheet(columns, [start + row + 1 for row in kept]), readings, ON_SCREEN, others)
+
+    def spliced(field: str) -> np.ndarray:
+        whole = getattr(table, field)
+        return np.concatenate([whole[before], getattr(part, field), whole[after]])
+
+    for old, new in zip(table.criteria, part.criteria, strict=True):
+        if others and new.unit != old.unit and is_multiplier(new.unit) and f"({new.unit})" not in old.name:
+            raise InputError(f"The other scores of {old.name} have no {new.unit}. Write a plain number.")
+    return replace(
+        table,
+        names=table.names[before] + part.names + table.names[after],
+        criteria=tuple(replace(old, unit=new.unit) for old, new in zip(table.criteria, part.criteria, strict=True)),
+        scores=spliced("scores"),
+        lowest=spliced("lowest"),
+        highest=spliced("highest"),
+        locked=spliced("locked"),
+        confidence=spliced("confidence"),
+        extras={header: old[before] + part.extras[header] + old[after] for header, old in table.extras.items()},
+    )

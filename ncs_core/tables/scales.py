@@ -1,0 +1,99 @@
+"""The cells of the scale row, and what each makes of its column."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from ncs_core.errors import InputError
+from ncs_core.problem import Criterion, Direction
+from ncs_core.tables.spelling import one_line
+from ncs_core.tables.vocabulary import star_count, star_label
+
+SCALE = "scale"
+IGNORE = "ignore"
+# A column that an export derives from the others. Reading leaves it out, so it can never go stale.
+COMPUTED = "ignore (computed)"
+RATING_PREFIX = "rating:"
+_DIRECTION = re.compile(r"(max|min|peak)(?:imi[sz]e)?(?: ?\((.*)\))?", re.IGNORECASE)
+
+
+class Role(StrEnum):
+    NAME = "name"
+    CRITERION = "criterion"
+    RATING = "rating"
+    EXTRA = "extra"
+    LOCK = "lock"
+    CONFIDENCE = "confidence"
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How one column is read. `question` is set where only the user can tell, and `scale` is then a proposal."""
+
+    header: str
+    role: Role
+    scale: str = ""
+    why: str = ""
+    question: str = ""
+    unit: str = ""
+
+
+def declared(header: str, cell: str) -> Reading | None:
+    """What a cell of the scale row says; None if it is not a scale. Ordered words may yet turn out to be the rating."""
+    word, why = cell.casefold(), "as the scale row says"
+    if word in (IGNORE, COMPUTED):
+        return Reading(header, Role.EXTRA, IGNORE, why)
+    if word == SCALE:
+        return Reading(header, Role.NAME, why="the projects' names")
+    if word in (Role.LOCK, Role.CONFIDENCE, Role.RATING):
+        return Reading(header, Role(word), "" if word == Role.RATING else word, why)
+    if word.startswith(RATING_PREFIX) and "<" in cell[len(RATING_PREFIX) + 2 :]:
+        return Reading(header, Role.RATING, cell[len(RATING_PREFIX) :].strip(), why)
+    if found := _DIRECTION.fullmatch(cell):
+        return Reading(header, Role.CRITERION, found[1].lower(), why, unit=found[2] or "")
+    return Reading(header, Role.CRITERION, cell, why) if len(_split(cell)) > 1 else None
+
+
+def _split(scale: str) -> list[str]:
+    # Spaced signs come first, so that a level may be called "<5 years".
+    for sign in (" < ", " > ", "<", ">"):
+        if sign in scale:
+            return [word.strip() for word in scale.split(sign)][:: 1 if "<" in sign else -1]
+    return [scale]
+
+
+def ordered(levels: Sequence[str]) -> str:
+    return " < ".join(levels)
+
+
+def checked_levels(header: str, words: Sequence[str]) -> tuple[str, ...]:
+    """Levels or categories as the table holds them, if the scale row can carry them."""
+    levels = tuple(star_label(count[0]) if (count := star_count(word)) else word for word in map(one_line, words))
+    if len(levels) < 2:
+        raise InputError(f"{header} needs two levels or more, from worst to best, such as low < medium < high.")
+    if len({level.casefold() for level in levels}) < len(levels):
+        raise InputError(f"{header} has the same level twice in {ordered(levels)!r}.")
+    if {"", "?"} & set(levels) or tuple(_split(ordered(levels))) != levels:
+        raise InputError(f"A level of {header} is blank, is '?' or has a lone '<' in {ordered(levels)!r}.")
+    return levels
+
+
+def parse_levels(header: str, scale: str) -> tuple[str, ...]:
+    return checked_levels(header, _split(one_line(scale)))
+
+
+def parse_criterion(header: str, scale: str, unit: str = "") -> Criterion:
+    reading = declared(header, one_line(scale))
+    if reading is None or reading.role is not Role.CRITERION:
+        raise InputError(
+            f"{scale!r} is not a scale for {header}. Write max, min, peak, ignore, or the words from worst to best,"
+            " such as low < medium < high."
+        )
+    if reading.scale in tuple(Direction):
+        return Criterion(header, Direction(reading.scale), unit=reading.unit or unit)
+    return Criterion(header, levels=parse_levels(header, reading.scale))
+
+
+def scale_text(criterion: Criterion) -> str:
+    return ordered(criterion.levels) or str(criterion.direction)

@@ -1,0 +1,91 @@
+"""A table's cells as text, before they are given a meaning."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, time
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from ncs_core.errors import InputError
+from ncs_core.problem import MAX_PROJECTS
+from ncs_core.tables.numbers import Numbers, beyond_doubt, number_text, parse_numbers
+from ncs_core.tables.spelling import cleaned, is_missing
+
+MAX_COLUMNS = 250
+
+
+@dataclass(frozen=True)
+class Column:
+    """`scale` is its cell in the scale row, if there is one."""
+
+    header: str
+    cells: tuple[str, ...]
+    scale: str = ""
+
+    @cached_property
+    def numbers(self) -> Numbers:
+        return parse_numbers(self.cells)
+
+    @cached_property
+    def words(self) -> dict[str, int]:
+        """How often each cell stands, in order of appearance and without the blanks."""
+        return {cell: count for cell, count in Counter(self.cells).items() if not is_missing(cell)}
+
+    @property
+    def is_numeric(self) -> bool:
+        """Whether it is meant to hold numbers, a few slips aside."""
+        return len(self.numbers.known) >= max(1, len(self.numbers.words))
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """`rows` has each project's row number in the file. `separator` is empty unless the file was text."""
+
+    columns: tuple[Column, ...]
+    rows: Sequence[int]
+    separator: str = ""
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def to_frame(self, rows: int | None = None) -> pd.DataFrame:
+        """The first `rows` projects, for a preview."""
+        return pd.DataFrame({column.header: column.cells[:rows] for column in self.columns}, index=self.rows[:rows])
+
+
+def check_size(rows: int, columns: int, *, slack: int = 0) -> None:
+    """`slack` allows for the rows that are not projects, before it is known which they are."""
+    if rows > MAX_PROJECTS + slack:
+        raise InputError(f"This table has too many rows: the limit is {MAX_PROJECTS:,} projects.")
+    if columns > MAX_COLUMNS:
+        raise InputError(f"This table has {columns:,} columns. The limit is {MAX_COLUMNS}, of which 60 are criteria.")
+
+
+def cell_text(value: object) -> str:
+    """A typed value of a workbook or a DataFrame."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, bool | np.bool_):
+        return "yes" if value else "no"
+    if isinstance(value, float | np.floating):
+        # Through str, a float32 keeps its shortest decimal.
+        return beyond_doubt(number_text(value if type(value) is float else float(str(value))))
+    if value is None or value is pd.NA or value is pd.NaT:
+        return ""
+    return str(value.date() if isinstance(value, datetime) and value.time() == time() else value)
+
+
+def series_cells(series: pd.Series | pd.Index) -> tuple[str, ...]:
+    values = series.to_numpy() if series.dtype == np.float32 else series.tolist()
+    return cleaned([cell_text(value) for value in values])
+
+
+def without_blank_rows(columns: Sequence[tuple[str, ...]], count: int) -> tuple[list[tuple[str, ...]], list[int]]:
+    """The columns, and the positions of the rows that they keep."""
+    if any(all(cells) for cells in columns):
+        return list(columns), list(range(count))
+    kept = [row for row, cells in enumerate(zip(*columns, strict=True)) if any(cells)]
+    return [tuple(cells[row] for row in kept) for cells in columns], kept
