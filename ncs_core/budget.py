@@ -31,6 +31,7 @@ class Budget:
         self.progress = Progress()
         self._on_progress = on_progress
         self._stop = threading.Event()
+        self._whole: Budget | None = None
 
     @classmethod
     def of(cls, time_limit: "float | Budget") -> "Budget":
@@ -41,9 +42,15 @@ class Budget:
         """A budget for one step: it stops with this one, and lasts `seconds` at most."""
         part = Budget()
         part.deadline = min(self.deadline, time.monotonic() + seconds)
-        part._stop = self._stop
+        part._stop, part._whole = self._stop, self
         part._on_progress = lambda progress: self.report(**vars(progress))
         return part
+
+    def extend(self, seconds: float) -> None:
+        """Give back time that should not count, here and in the budget that this one is a share of."""
+        self.deadline += seconds
+        if self._whole:
+            self._whole.extend(seconds)
 
     def stop(self) -> None:
         self._stop.set()

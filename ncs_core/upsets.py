@@ -191,3 +191,24 @@ def includes(outer: Upset, inner: Upset) -> bool | None:
         return bool(outer.sufficient(np.array(roots, dtype=np.int64)).all())
     ceilings = outer.maximal_insufficient()
     return None if ceilings is None else not inner.sufficient(np.array(ceilings, dtype=np.int64)).any()
+
+
+def edited(upset: Upset, add: Iterable[int] = (), remove: Iterable[int] = ()) -> Upset | None:
+    """The nearest upset that holds `add` and then lacks `remove`; None if it is too long to list."""
+    gained = [mask for mask in minimal_sets(add) if mask not in upset]
+    if gained:
+        if (roots := upset.minimal()) is None:
+            return None
+        upset = Roots.of(upset.size, [*roots, *gained])
+    for lost in maximal_sets(remove, upset.size):
+        if lost not in upset:
+            continue
+        if isinstance(upset, Ceilings):
+            upset = Ceilings.of(upset.size, [*upset.ceilings, lost])
+        elif (roots := upset.minimal()) is None or len(roots) > FRONTIER_LIMIT:
+            return None
+        else:
+            outside = [1 << criterion for criterion in members(everyone(upset.size) ^ lost)]
+            grown = [root | extra for root in roots for extra in ([0] if root & ~lost else outside)]
+            upset = Roots.of(upset.size, grown)
+    return upset

@@ -1,0 +1,24 @@
+"""Learn a model from ratings."""
+
+from ncs_core.learning.formulas import dimacs
+from ncs_core.learning.learner import learn
+from ncs_core.learning.result import FormulaSize, Result, Status
+from ncs_core.learning.sampling.loading import warm_up
+from ncs_core.learning.settings import COMPLETIONS, METHODS, VARIANTS, Settings
+from ncs_core.learning.shown import evidence
+from ncs_core.learning.votes import as_votes
+
+__all__ = [
+    "COMPLETIONS",
+    "METHODS",
+    "VARIANTS",
+    "FormulaSize",
+    "Result",
+    "Settings",
+    "Status",
+    "as_votes",
+    "dimacs",
+    "evidence",
+    "learn",
+    "warm_up",
+]

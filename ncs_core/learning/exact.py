@@ -1,0 +1,203 @@
+"""Learning through the oracle: an exact fit where there is one, else the best fit."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from ncs_core.budget import Budget
+from ncs_core.constraints import Constraint, Heavier
+from ncs_core.errors import InputError, Undecided
+from ncs_core.learning import completion
+from ncs_core.learning.best_fit import BestFit, restored_by
+from ncs_core.learning.nearest import nearest_upsets, wishes_to_stay, with_old_numbers
+from ncs_core.learning.result import FormulaSize, Result, Status
+from ncs_core.learning.sampling.centre import Centre
+from ncs_core.learning.sampling.posterior import Posterior
+from ncs_core.learning.sampling.state import Sketch
+from ncs_core.learning.settings import Settings
+from ncs_core.learning.vetoes import mildest_vetoes, no_veto_literals
+from ncs_core.learning.votes import smallest_votes
+from ncs_core.model import Model
+from ncs_core.problem import Table
+from ncs_core.sat.capacity import Weighing
+from ncs_core.sat.demands import Demands
+from ncs_core.sat.fit import Fit
+from ncs_core.sat.guess import simple_majority
+from ncs_core.sat.maxsat import MaxSat
+from ncs_core.sat.oracle import Oracle, OutOfEffort
+from ncs_core.upsets import Upset, Votes
+
+_ROUNDS_TO_EXPLAIN = 200
+_ROUNDS_TO_POLISH = 400
+_SECONDS_TO_FINISH = 2.0
+
+
+def learn_exactly(
+    table: Table, settings: Settings, constraints: Sequence[Constraint], budget: Budget, near: Model | None
+) -> Result:
+    demands = Demands(table, constraints)
+    # Some time is kept back to complete and check the model.
+    search = budget.share(budget.remaining - min(0.1 * budget.remaining, 1.0))
+    shape = {"variant": settings.variant, "additivity": settings.additivity, "veto": settings.veto}
+    with Oracle(demands, search, method=settings.method, **shape) as oracle:  # type: ignore[arg-type]
+        result = _Run(oracle, settings, near).result()
+        size = FormulaSize(dict(oracle.formula.variables), dict(oracle.formula.clauses))
+        return replace(result, formula=size, finished=result.finished and not search.spent)
+
+
+class _Run:
+    def __init__(self, oracle: Oracle, settings: Settings, near: Model | None) -> None:
+        self.oracle, self.demands, self.settings, self.near = oracle, oracle.demands, settings, near
+        self.centre: Centre | None = None
+        self._posterior: Posterior | None = None
+        self.target: Sketch | None = None
+        self.conflict: tuple[list[int], bool] = ([], False)
+        self.bound = 0
+
+    def result(self) -> Result:
+        fit, strict = None, self.settings.strict
+        try:
+            fit = self._exact_fit()
+        except Undecided:
+            if strict:
+                return Result(status=Status.UNKNOWN, finished=False)
+        if not (fit or strict):
+            fit = self._best_fit()
+        conflict, minimal = self.demands.names(self.conflict[0]), self.conflict[1]
+        if not fit:
+            return Result(status=Status.IMPOSSIBLE, conflict=conflict, conflict_minimal=minimal)
+        with suppress(Undecided, OutOfEffort):
+            fit = self._polished(fit)
+        model = self._completed(fit)
+        result = Result.of(model, self.demands.table, self.demands.confidence(self.bound))
+        kept = np.zeros(self.demands.count, dtype=bool)
+        kept[fit.claims] = True
+        if any(kept[self.demands.claim_of_row[self.demands.table.row(name)]] for name in result.overruled):
+            raise RuntimeError("The learned model breaks a rating that it should restore. Please report this table.")
+        return replace(result, conflict=conflict, conflict_minimal=minimal)
+
+    @property
+    def posterior(self) -> Posterior:
+        # Not a cached_property: in Python 3.11 its lock would make concurrent solves wait for each other.
+        if self._posterior is None:
+            settings, budget = self.settings, self.oracle.budget
+            self._posterior = Posterior(
+                self.demands,
+                budget.share(0.7 * budget.remaining),
+                variant=settings.variant,
+                additivity=settings.additivity,
+                seed=settings.seed,
+            )
+        return self._posterior
+
+    def _aim_at(self, target: Sketch) -> None:
+        self.target = thresholds, upsets = target
+        every = np.arange(len(self.demands.claim) if self.demands.switches else 0)
+        self.oracle.aim(thresholds, self.demands.sufficient(every, self.demands.coalitions(every, thresholds), upsets))
+
+    def _exact_fit(self) -> Fit | None:
+        oracle, demands = self.oracle, self.demands
+        if self.near:
+            self._aim_at((demands.ranking.thresholds(self.near.profiles), self.near.upsets))
+        elif self.settings.completion == "recommended":
+            self.centre = Centre(self.posterior)
+            self._aim_at(self.centre.model(demands.stated))
+        oracle.budget.report("Looking for a rule that restores every rating")
+        if self.settings.additivity:
+            # Where no upset fits, no weights do, and that is far quicker to prove.
+            oracle.additivity = None
+            try:
+                fit = oracle.solve(demands.stated)
+                if not fit:
+                    self.conflict = (oracle.core, False)
+            finally:
+                oracle.additivity = self.settings.additivity
+        if not self.conflict[0] and (fit := oracle.solve(demands.stated)):
+            return fit
+        self.bound = int(demands.weights[oracle.core].min())
+        self.conflict = oracle.shrink(oracle.core, effort=np.inf if self.settings.strict else _ROUNDS_TO_EXPLAIN)
+        return None
+
+    def _best_fit(self) -> Fit:
+        oracle, demands = self.oracle, self.demands
+        best = BestFit(oracle)
+        best.bound = self.bound
+        best.offer(restored_by(oracle, *(self.target or simple_majority(demands, oracle.variant))))
+        with suppress(Undecided):
+            self._settle_binding(best)
+            for sketch in self._starts():
+                best.offer_with_binding(restored_by(oracle, *sketch))
+            if best.fit:
+                oracle.aim(best.fit.thresholds)
+            if oracle.veto:
+                # The best fit without vetoes goes first, so that it wins a tie.
+                whole, oracle.budget = oracle.budget, oracle.budget.share(oracle.budget.remaining / 3)
+                with suppress(Undecided):
+                    best.prove(no_veto_literals(oracle))
+                oracle.budget = whole
+            best.prove()
+        if best.fit is None:
+            raise Undecided("Time ran out before any rule kept all the locked ratings and constraints.")
+        self.bound = best.bound
+        if self.centre and not oracle.budget.spent:
+            self._aim_at(self.centre.model(best.fit.claims))
+        return best.fit
+
+    def _settle_binding(self, best: BestFit) -> None:
+        if not len(best.binding):
+            return None
+        if fit := self.oracle.solve(best.binding):
+            return best.offer(fit)
+        names = self.demands.names(self.oracle.shrink(self.oracle.core)[0])
+        raise InputError("No rule of this kind keeps all of these locked ratings and constraints. Release one.", names)
+
+    def _starts(self) -> list[Sketch]:
+        starts = [self.target] if self.target else []
+        if self.centre:
+            starts.insert(0, self.centre.model(None))
+        if not self.oracle.budget.spent:
+            starts += self.posterior.quenched()
+        return starts
+
+    def _polished(self, fit: Fit) -> Fit:
+        """The same claims, as near as can be to the target, and with vetoes on as few criteria as can be."""
+        oracle = self.oracle
+        soft, wishes = wishes_to_stay(oracle, self.near) if self.near else ({}, {})
+        wishes |= dict.fromkeys(no_veto_literals(oracle), 1000)
+        if not (wishes or self.bound or self.settings.completion == "solver"):
+            return fit
+        if self.target:
+            self._aim_at(self.target)
+        search = MaxSat(oracle, fit.claims, list(soft), list(soft.values()), wishes=wishes)
+        return search.solve(_ROUNDS_TO_POLISH) or fit
+
+    def _completed(self, fit: Fit) -> Model:
+        table, ranking = self.demands.table, self.demands.ranking
+        upsets = self._upsets(fit, Budget(_SECONDS_TO_FINISH))
+        vetoes = mildest_vetoes(fit, upsets)
+        tolerated = None if vetoes is None else ranking.profiles(vetoes)
+        model = Model(table.criteria, table.categories, ranking.profiles(fit.thresholds), upsets, tolerated)
+        return with_old_numbers(model, self.near, fit) if self.near else model
+
+    def _upsets(self, fit: Fit, budget: Budget) -> tuple[Upset, ...]:
+        match self.settings.completion:
+            case "min":
+                return completion.least_upsets(fit)
+            case "max":
+                return completion.most_upsets(fit)
+            case "random":
+                return completion.random_upsets(fit, self.settings.seed)
+            case "solver":
+                return fit.upsets or completion.least_upsets(fit)
+        additivity, wanted = self.settings.additivity, self.target and self.target[1]
+        ordered = any(isinstance(each, Heavier) for each in self.demands.constraints)
+        for upsets in (wanted, fit.upsets if self.settings.method != "coalitions" else None):
+            if upsets and not ordered and fit.allows(upsets):
+                return upsets if self.near else smallest_votes(upsets, budget)
+        if additivity or (wanted and isinstance(wanted[0], Votes)):
+            for k in range(1, (additivity or 1) + 1):
+                if votes := Weighing.of(fit, k).smallest_votes(Budget() if additivity else budget):
+                    return fit.spread(votes)
+        return (self.near and nearest_upsets(fit, self.near.upsets)) or completion.few_rules(fit, budget, wanted)

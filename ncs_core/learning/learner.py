@@ -1,0 +1,65 @@
+"""From a table to a model."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ncs_core.budget import Budget
+from ncs_core.constraints import Constraint
+from ncs_core.learning.exact import learn_exactly
+from ncs_core.learning.nearest import in_family
+from ncs_core.learning.others import learn_otherwise
+from ncs_core.learning.result import Result
+from ncs_core.learning.settings import Settings
+from ncs_core.model import Model
+from ncs_core.problem import Table
+
+
+def learn(
+    table: Table,
+    *,
+    variant: str = "uc",
+    additivity: int | None = None,
+    veto: bool = False,
+    method: str = "auto",
+    completion: str = "recommended",
+    strict: bool = False,
+    constraints: Sequence[Constraint] | None = (),
+    time_limit: float | Budget = 30,
+    seed: int = 0,
+    near: Model | None = None,
+) -> Result:
+    """Learn the NCS rule behind a table's ratings.
+
+    variant: "uc" (one upset), "uv" (one profile) or "ncs".
+    additivity: None for any upset, 1 for weights (MR-Sort), k for a k-additive capacity.
+    method: "auto", "coalitions", "separation", "mip", "heuristic" or "sampling".
+    completion: "recommended", "min", "random", "max", or under method="coalitions", "solver".
+    strict: restore every rating or return no model, instead of overruling as few as possible.
+    time_limit: seconds, or a Budget to watch and stop.
+    near: keep this model if it still fits, and otherwise change it as little as possible.
+
+    Raises InputError for unsupported settings, and where locked ratings or constraints contradict each other.
+    """
+    began, budget, constraints = time.perf_counter(), Budget.of(time_limit), tuple(constraints or ())
+    settings = Settings(
+        variant=variant,
+        additivity=additivity,
+        veto=veto,
+        method=method,
+        completion=completion,
+        strict=strict,
+        seed=seed,
+    )
+    settings.check(table, constraints)
+    if near and not (near.speaks_of(table) and in_family(near, settings)):
+        near = None
+    if near and not near.overrules(table).any() and all(each.holds(near, table) for each in constraints):
+        result = Result.of(near, table)
+    elif method in ("sampling", "mip", "heuristic"):
+        result = learn_otherwise(table, settings, budget)
+    else:
+        result = learn_exactly(table, settings, constraints, budget, near)
+    if result.model and not all(each.holds(result.model, table) for each in constraints):
+        raise RuntimeError("The learned model breaks a constraint. Please report this table.")
+    return replace(result, seconds=time.perf_counter() - began)

@@ -1,0 +1,68 @@
+"""Stay close to a model that people have already seen."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from ncs_core.learning.settings import Settings
+from ncs_core.model import Model
+from ncs_core.sat.fit import Fit
+from ncs_core.sat.oracle import Oracle
+from ncs_core.upsets import Upset, Votes, edited, includes
+
+_READABLE = 100
+
+
+def in_family(model: Model, settings: Settings) -> bool:
+    """Whether the model has the shape that the settings ask for."""
+    first = model.upsets[0]
+    if settings.additivity and not all(
+        isinstance(upset, Votes)
+        and isinstance(first, Votes)
+        and upset.terms == first.terms
+        and all(part.bit_count() <= settings.additivity for part, _ in upset.interactions)
+        for upset in model.upsets
+    ):
+        return False
+    return (
+        (settings.veto or model.tolerated is None)
+        and (settings.variant != "uv" or len(set(model.profiles)) == 1)
+        and (settings.variant != "uc" or bool(includes(model.upsets[-1], first)))
+    )
+
+
+def wishes_to_stay(oracle: Oracle, model: Model) -> tuple[dict[int, int], dict[int, int]]:
+    """Weighted claims and literals that keep each threshold, and the upsets as a whole, where they are."""
+    demands, formula, x = oracle.demands, oracle.formula, oracle.encoding.x
+    wishes = {}
+    for (boundary, scale), rank in np.ndenumerate(demands.ranking.thresholds(model.profiles)[: x.profiles]):
+        stays = formula.fresh("threshold stays")
+        ends = [x.accepts(scale, boundary, int(rank)), -x.accepts(scale, boundary, int(rank) - 1)]
+        formula.add("threshold stays", [[-stays, end] for end in ends])
+        wishes[stays] = 2
+    claim = demands.new_claim()
+    for boundary, upset in enumerate(model.upsets[: 1 if oracle.variant == "uc" else None]):
+        demands.add_coalitions(claim, upset.minimal(_READABLE) or (), boundary, sufficient=True)
+        demands.add_coalitions(claim, upset.maximal_insufficient(_READABLE) or (), boundary, sufficient=False)
+    return {claim: 3}, wishes
+
+
+def nearest_upsets(fit: Fit, old: tuple[Upset, ...]) -> tuple[Upset, ...] | None:
+    """The old upsets with just the coalitions changed that the demands force."""
+    upsets = [edited(old[level], fit.least(level).roots, fit.most(level).ceilings) for level in fit.levels]
+    found = [upset for upset in upsets if upset is not None]
+    return fit.spread(found) if len(found) == len(upsets) else None
+
+
+def with_old_numbers(model: Model, old: Model, fit: Fit) -> Model:
+    """A criterion whose thresholds split the scores as before keeps its old numbers."""
+    ranking = fit.demands.ranking
+    moved = ranking.thresholds(old.profiles) != fit.thresholds
+    profiles = tuple(
+        tuple(new[i] if moved[boundary, scales].any() else before[i] for i, scales in enumerate(ranking.scales_of))
+        for boundary, (new, before) in enumerate(zip(model.profiles, old.profiles, strict=True))
+    )
+    with suppress(ValueError):  # an old and a new number in one gap may be out of order
+        return replace(model, profiles=profiles).checked()
+    return model

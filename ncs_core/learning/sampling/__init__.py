@@ -1,0 +1,1 @@
+"""Many plausible models, and the most central one."""

@@ -1,0 +1,52 @@
+"""Load the compiled sampler, compiling it on first use."""
+
+import threading
+import time
+from concurrent.futures import Future, wait
+from functools import cache
+from types import ModuleType
+
+import numpy as np
+
+from ncs_core.budget import Budget
+from ncs_core.learning.sampling.state import Space
+from ncs_core.problem import Criterion, Table, stars
+from ncs_core.sat.demands import Demands
+
+_starting = threading.Lock()
+
+
+def warm_up(budget: Budget | None = None) -> ModuleType:
+    """The sampler's kernels, ready to run. The wait is not counted against `budget`, and Stop ends it."""
+    with _starting:
+        loading = _start_loading()
+    if budget and not loading.done():
+        began = time.monotonic()
+        budget.report("Preparing the sampler")
+        while not wait([loading], timeout=0.05).done:
+            if budget.stopped:
+                budget.check()
+        budget.extend(time.monotonic() - began)
+    return loading.result()
+
+
+@cache
+def _start_loading() -> "Future[ModuleType]":
+    loading: Future[ModuleType] = Future()
+
+    def load() -> None:
+        try:
+            from ncs_core.learning.sampling import gibbs
+
+            demands = Demands(Table.of([Criterion("a")], np.zeros((1, 1)), stars(2), [1]))
+            space = Space(demands, "uc")
+            data = space.evidence(demands.ranks, demands.boundary, np.ones(1))
+            chains = space.start(1, False, np.random.default_rng(0))
+            gibbs.sweep(data, space.prior, chains, np.zeros(0), 0)
+            gibbs.passes(data, chains)
+            loading.set_result(gibbs)
+        except Exception as error:
+            loading.set_exception(error)
+
+    threading.Thread(target=load, name="load the sampler", daemon=True).start()
+    return loading

@@ -1,0 +1,223 @@
+"""The oracle: can these claims all hold? Learning, conflicts and possible categories all ask it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from math import inf
+from typing import Self
+
+import numpy as np
+from pysat.solvers import Glucose4
+
+from ncs_core.budget import Budget
+from ncs_core.sat import coalitions, full, separation
+from ncs_core.sat.beliefs import add_constraints
+from ncs_core.sat.capacity import Weighing
+from ncs_core.sat.clashes import PAIRS_A_ROUND, Pair, unseparated
+from ncs_core.sat.demands import Demands
+from ncs_core.sat.encoding import Encoding
+from ncs_core.sat.fit import Fit
+from ncs_core.sat.formula import Clause
+from ncs_core.sat.guess import first_guess
+from ncs_core.upsets import Roots
+
+Claims = Sequence[int] | np.ndarray
+
+# The solver works in slices, so that the clock and Stop are read often and a run still repeats exactly.
+_PROPAGATIONS_A_SLICE = 500_000
+
+
+class OutOfEffort(Exception):
+    """A call used up its rounds. What it learned is kept, so asking again goes on from there."""
+
+
+class Oracle:
+    """Owns the solver. Each round solves, then adds the clauses that the solution breaks, until it breaks none.
+
+    `method` may name a formula to write out first; the rounds then add only what that formula cannot say.
+    `on_round` sees each round's candidate with the pairs that it fails to separate.
+    """
+
+    def __init__(
+        self,
+        demands: Demands,
+        budget: Budget,
+        *,
+        variant: str = "uc",
+        additivity: int | None = None,
+        veto: bool = False,
+        method: str = "auto",
+        on_round: Callable[[Fit, list[Pair]], None] | None = None,
+    ) -> None:
+        self.demands, self.budget = demands, budget
+        self.variant, self.additivity, self.veto, self.method = variant, additivity, veto, method
+        self.rounds = 0
+        self.core: list[int] = []
+        self.core_literals: list[int] = []
+        self._on_round = on_round
+        self._solver = solver = Glucose4()
+        self.encoding = Encoding(demands, variant, veto, lambda _, clauses: solver.append_formula(clauses))
+        self.formula = self.encoding.formula
+        self._truth: list[int] = []
+        self._aim: list[list[int]] = []
+        self._written = method not in full.FORMULATIONS
+        add_constraints(self.encoding)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._solver.delete()
+
+    def aim(self, thresholds: np.ndarray, passing: np.ndarray | None = None) -> None:
+        """Search near these thresholds. `passing` says which demands pass there, which places the quotas' switches."""
+        self._aim = thresholds.tolist()
+        x = self.encoding.x
+        self._lean([(scale, rank, block) for scale, blocks in enumerate(x.blocks) for rank, block in blocks.items()])
+        if passing is not None:
+            switches = self.demands.switch[: len(passing)]
+            self._solver.set_phases(np.where(passing, switches, -switches)[switches > 0].tolist())
+
+    def solve(
+        self, claims: Claims, *, optional: Claims = (), given: Sequence[int] = (), effort: float = inf
+    ) -> Fit | None:
+        """Thresholds that satisfy `claims` and the literals `given`, or None: `core` and `core_literals` then say why.
+
+        An `optional` claim holds if the solver turns its selector on. Raises Undecided when the budget runs out.
+        """
+        if not self._aim:
+            self.aim(first_guess(self.demands, self.variant))
+        if not self._written:
+            full.write_out(self.encoding, self.method, self.budget)
+            self._written = True
+            self.aim(np.array(self._aim))
+        claims = np.asarray(claims, dtype=np.int64)
+        asked = np.zeros(self.demands.count, dtype=bool)
+        asked[claims] = True
+        selectors, last = self.encoding.selectors, self.rounds + effort
+        while self.rounds < last:
+            self.budget.check()
+            self.rounds += 1
+            self._lean(self.encoding.x.flush())
+            assumed = {selector: claim for claim, selector in selectors.items() if asked[claim]}
+            verdict = self._search([*assumed, *given])
+            if verdict is False:
+                core = self._solver.get_core() or []
+                self.core = sorted(assumed[literal] for literal in core if literal in assumed)
+                self.core_literals = [literal for literal in core if literal not in assumed]
+                return None
+            if verdict:
+                kept = [claim for claim in optional if self.holds(self.encoding.selector(claim))]
+                fit = self._candidate(np.append(claims, kept) if kept else claims)
+                if not self._refine(fit):
+                    return self._with_own_upsets(fit) if self.method == "coalitions" else fit
+        raise OutOfEffort
+
+    def holds(self, literal: int) -> bool:
+        """In the last solution. The solver leaves out a variable that no clause mentions, which is then false."""
+        return (abs(literal) <= len(self._truth) and self._truth[abs(literal) - 1] > 0) == (literal > 0)
+
+    def shrink(self, core: Sequence[int], *, beside: Sequence[int] = (), effort: float = inf) -> tuple[list[int], bool]:
+        """Drop what a conflict can spare, given the claims `beside`. Also says whether it is proven minimal."""
+        needed: list[int] = []
+        untested, last = [claim for claim in core if claim not in beside], self.rounds + effort
+        while untested:
+            try:
+                fit = self.solve([*beside, *needed, *untested[:-1]], effort=last - self.rounds)
+            except (OutOfEffort, TimeoutError):
+                return sorted(needed + untested), False
+            if fit:
+                needed.append(untested.pop())
+            else:
+                untested = [claim for claim in untested[:-1] if claim in self.core]
+        return sorted(needed), True
+
+    def trim(self, literals: list[int], claims: np.ndarray, given: Sequence[int]) -> list[int]:
+        """A quick, partial `shrink` of the assumptions in a core, beside fixed `claims` and literals."""
+        selectors = self.encoding.selectors
+        fixed = [*given, *(selectors[claim] for claim in claims.tolist() if claim in selectors)]
+        needed: list[int] = []
+        while literals and len(needed) + len(literals) > 1 and not self.budget.spent:
+            tested = literals.pop()
+            self._solver.prop_budget(_PROPAGATIONS_A_SLICE // 10)
+            if self._solver.solve_limited([*fixed, *needed, *literals], expect_interrupt=True) is False:
+                core = set(self._solver.get_core() or [])
+                literals = [literal for literal in literals if literal in core]
+            else:
+                needed.append(tested)
+        return needed + literals
+
+    def prefer(self, literals: list[int]) -> None:
+        self._solver.set_phases(literals)
+
+    def _search(self, assumptions: list[int]) -> bool | None:
+        self._solver.prop_budget(_PROPAGATIONS_A_SLICE)
+        verdict: bool | None = self._solver.solve_limited(assumptions, expect_interrupt=True)  # frees the GIL
+        if verdict:
+            self._truth = self._solver.get_model()
+        return verdict
+
+    def _lean(self, blocks: list[tuple[int, int, int]]) -> None:
+        """Set the phases of these blocks to the aim, with no veto."""
+        x = self.encoding.x
+        phases = [
+            block + level if rank >= aim[scale] else -block - level
+            for level, aim in enumerate(self._aim[: x.profiles])
+            for scale, rank, block in blocks
+        ]
+        phases += [block + x.profiles + boundary for boundary in range(x.vetoes) for _, _, block in blocks]
+        if phases:
+            self._solver.set_phases(phases)
+
+    def _candidate(self, claims: np.ndarray) -> Fit:
+        demands, x = self.demands, self.encoding.x
+        chosen = demands.of_claims(claims)
+        if demands.switches:
+            switched = np.flatnonzero(demands.switch)
+            chosen[switched] &= [self.holds(literal) for literal in demands.switch[switched].tolist()]
+        vetoes = None
+        if self.veto:
+            lenient = [[0] * len(x.chains)] * x.vetoes
+            vetoes = x.read(self._truth, lenient, [x.profiles + boundary for boundary in range(x.vetoes)])
+        thresholds = x.read(self._truth, self._aim, x.profile_of)
+        return Fit.of(demands, self.variant, claims, chosen.nonzero()[0], thresholds, vetoes)
+
+    def _refine(self, fit: Fit) -> bool:
+        """Add clauses that the candidate breaks; False if there are none."""
+        encoding = self.encoding
+        wrongly_vetoed = fit.vetoed[self.demands.passes[fit.vetoed]][:PAIRS_A_ROUND].tolist()
+        for number in wrongly_vetoed:
+            encoding.demand(number)
+        pairs = unseparated(self.demands, self.variant, fit.active, fit.masks, self.rounds, self.budget)
+        if self._on_round:
+            self._on_round(fit, pairs)
+        clauses: list[Clause] = []
+        for good, bad, criteria in pairs:
+            clauses += separation.pairwise_separation(encoding, encoding.demand(good), encoding.demand(bad), criteria)
+        self.formula.add(separation.FAMILY, clauses)
+        return bool(wrongly_vetoed or pairs or (self.additivity and self._cut(fit, self.additivity)))
+
+    def _cut(self, fit: Fit, additivity: int) -> bool:
+        """Forbid a set of coalitions that no capacity tells apart, and tie them to the demands that show them."""
+        if (obstacle := Weighing.of(fit, additivity).obstacle(self.budget)) is None:
+            return False
+        encoding, (culprits, beliefs) = self.encoding, obstacle
+        cut = [-encoding.selector(claim) for claim in beliefs]
+        for level, mask, sufficient in culprits:
+            number = int(fit.active[fit.shown(level, sufficient=sufficient) & (fit.masks == mask)][0])
+            demand = encoding.demand(number)
+            family, ties = (
+                (coalitions.PASSING, coalitions.outranks)
+                if sufficient
+                else (coalitions.FAILING, coalitions.stays_below)
+            )
+            self.formula.add(family, ties(encoding, demand, [mask]))
+            y = encoding.sufficient(demand.boundary, mask)
+            cut.append(-y if sufficient else y)
+        self.formula.add("no capacity separates these coalitions", [cut])
+        return True
+
+    def _with_own_upsets(self, fit: Fit) -> Fit:
+        size = len(self.demands.ranking.criteria)
+        chosen = [key for key, y in self.encoding.coalitions.items() if self.holds(y)]
+        upsets = [Roots.of(size, (mask for at, mask in chosen if at == level)) for level in fit.levels]
+        return replace(fit, upsets=fit.spread(upsets))

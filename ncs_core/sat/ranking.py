@@ -1,0 +1,142 @@
+"""Scores as ranks, and rank thresholds back as round numbers."""
+
+import math
+from collections.abc import Iterable
+from functools import cached_property
+from math import inf
+
+import numpy as np
+
+from ncs_core.model.rule import Profile
+from ncs_core.problem import NEVER, Direction, Span, Table
+
+_SIGNS = {Direction.MAX: (1,), Direction.MIN: (-1,), Direction.PEAK: (1, -1)}
+
+
+class Ranking:
+    """The scales of a table. A scale lists one criterion's distinct scores, signed so that more is better.
+
+    A single-peaked criterion has two scales, one for each end of its interval, and is reached when both are.
+    A threshold t accepts the ranks from t up: 0 is "always" and the scale's size is "never".
+    `best` and `worst` are the (m, scales) ranks with missing scores at either end.
+    """
+
+    def __init__(self, table: Table, marks: Iterable[tuple[int, float]] = ()) -> None:
+        """`marks` are further (criterion, score) pairs to rank."""
+        self.criteria = table.criteria
+        self.scales = [(i, sign) for i, each in enumerate(self.criteria) for sign in _SIGNS[each.direction]]
+        self.scales_of: list[list[int]] = [[] for _ in self.criteria]
+        self.values: list[np.ndarray] = []
+        self.best = np.empty((len(table), len(self.scales)), dtype=np.int32)
+        missing = np.isnan(table.scores)
+        self._gaps = missing.any(axis=0).tolist()
+        marks = list(marks)
+        for scale, (i, sign) in enumerate(self.scales):
+            self.scales_of[i].append(scale)
+            scores = sign * table.scores[:, i]
+            extra = [sign * score for criterion, score in marks if criterion == i]
+            if levels := self.criteria[i].levels:
+                extra += range(len(levels))
+            if self._gaps[i]:
+                scores[missing[:, i]] = len(levels) - 1 if levels else inf
+                extra += [] if levels else [-inf]
+            values, ranks = _ranked(np.concatenate([scores, extra]) if extra else scores)
+            self.values.append(values)
+            self.best[:, scale] = ranks[: len(table)]
+        self.owner = np.array([i for i, _ in self.scales])
+        self.worst = np.where(missing[:, self.owner], 0, self.best) if any(self._gaps) else self.best
+        self.sizes = np.array([len(values) for values in self.values], dtype=np.int32)
+        self._bits = 1 << np.arange(len(self.criteria))
+
+    @cached_property
+    def _first_scales(self) -> list[int]:
+        return [scales[0] for scales in self.scales_of]
+
+    def coalitions(self, ranks: np.ndarray, thresholds: np.ndarray) -> np.ndarray:
+        """The mask of the criteria on which each row of `ranks` reaches `thresholds`."""
+        reached = ranks >= thresholds
+        if len(self.scales) > len(self.criteria):
+            reached = np.logical_and.reduceat(reached, self._first_scales, axis=-1)
+        return reached @ self._bits
+
+    def constant(self, mask: int) -> np.ndarray:
+        """Ranks whose coalition is `mask` under all thresholds, even "always" and "never"."""
+        return np.where(mask >> self.owner & 1, self.sizes, -1).astype(np.int32)
+
+    def rank(self, scale: int, score: float) -> int:
+        """The threshold that accepts `score` and what is better."""
+        return int(np.searchsorted(self.values[scale], self.scales[scale][1] * score))
+
+    def thresholds(self, profiles: tuple[Profile, ...]) -> np.ndarray:
+        """(boundaries, scales) the thresholds that accept the same scores of this table as `profiles`."""
+
+        def threshold(scale: int, span: Span) -> int:
+            return int(self.sizes[scale]) if span == NEVER else self.rank(scale, span[self.scales[scale][1] < 0])
+
+        return np.array([[threshold(s, row[i]) for s, (i, _) in enumerate(self.scales)] for row in profiles])
+
+    def profiles(self, thresholds: np.ndarray) -> tuple[Profile, ...]:
+        """Each threshold at the roundest number in its gap between scores."""
+        columns = [self._spans(i, thresholds[:, scales].tolist()) for i, scales in enumerate(self.scales_of)]
+        return tuple(zip(*columns, strict=True))
+
+    def _spans(self, criterion: int, rows: list[list[int]]) -> list[Span]:
+        scales = self.scales_of[criterion]
+        spans: list[Span] = []
+        for row in rows:
+            ends = {self.scales[scale][1]: self._end(scale, rank) for scale, rank in zip(scales, row, strict=True)}
+            low, high = ends.get(1, -inf), -ends.get(-1, -inf) + 0.0
+            if low == inf or high == -inf or (low > high and not self._gaps[criterion]):
+                spans.append(NEVER)
+            elif low > high:
+                spans.append(self._point(scales[0], spans[-1] if spans else Span(-inf, inf), low, high))
+            else:
+                spans.append(Span(low, high))
+        return spans
+
+    def _end(self, scale: int, threshold: int) -> float:
+        values = self.values[scale]
+        if threshold == 0 or threshold == len(values):
+            return inf if threshold else -inf
+        return roundest(float(values[threshold - 1]), float(values[threshold]))
+
+    def _point(self, scale: int, outer: Span, low: float, high: float) -> Span:
+        """An interval with crossed ends holds no score, yet a missing one may be at its peak: keep one point open."""
+        values = self.values[scale]
+        point = min(max((low + high) / 2, outer.low), outer.high)
+        for nudged in (point, math.nextafter(point, inf), math.nextafter(point, -inf)):
+            if outer.low <= nudged <= outer.high and nudged not in values:
+                return Span(nudged, nudged)
+        return NEVER
+
+
+def _ranked(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """As np.unique with its inverse, whose overhead is most of the time on a small table."""
+    order = scores.argsort()
+    ordered = scores[order]
+    starts = np.empty(len(scores), dtype=bool)
+    starts[:1] = True
+    starts[1:] = ordered[1:] != ordered[:-1]
+    ranks = np.empty(len(scores), dtype=np.int32)
+    ranks[order] = starts.cumsum() - 1
+    return ordered[starts], ranks
+
+
+def roundest(above: float, up_to: float) -> float:
+    """The number with the fewest digits that is more than `above` and at most `up_to`; of several, the most central."""
+    if above == -inf:
+        return 0.0 if up_to == inf else up_to + 0.0
+    if up_to == inf:
+        up_to = above + max(1.0, abs(above))
+    if above < 0 <= up_to:
+        return 0.0
+    middle = above / 2 + up_to / 2
+    # A gap holds at most one multiple of a step wider than itself, so no coarser step needs trying.
+    widest = math.floor(math.log10(up_to - above)) + 1
+    for digits in (-widest, 1 - widest):
+        for halves in (1, 2):
+            nearest = round(middle * halves, digits)
+            for candidate in (nearest / halves, round(nearest + 10.0**-digits, digits) / halves):
+                if above < candidate <= up_to:
+                    return candidate
+    return up_to
