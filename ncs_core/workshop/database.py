@@ -1,0 +1,149 @@
+"""The SQLite file: where it lies, its tables, and its transactions."""
+
+import os
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from queue import Empty, SimpleQueue
+
+from platformdirs import user_data_path
+
+VERSION = 1
+_WAIT_SECONDS = 5
+
+_SCHEMA = """
+CREATE TABLE facilitator (key TEXT NOT NULL);
+CREATE TABLE studies (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    owner TEXT NOT NULL,
+    name TEXT NOT NULL,
+    projects INTEGER NOT NULL,
+    step INTEGER NOT NULL,
+    revision INTEGER NOT NULL,
+    changed REAL NOT NULL,
+    opened REAL NOT NULL,
+    invitation TEXT UNIQUE,
+    discussed TEXT
+);
+CREATE INDEX studies_by_owner ON studies (owner);
+CREATE TABLE steps (
+    study INTEGER REFERENCES studies ON DELETE CASCADE,
+    step INTEGER,
+    document TEXT NOT NULL,
+    PRIMARY KEY (study, step)
+);
+CREATE TABLE tables (fingerprint TEXT PRIMARY KEY, size INTEGER NOT NULL, content BLOB NOT NULL);
+CREATE TABLE uses (
+    study INTEGER,
+    step INTEGER,
+    position INTEGER,
+    fingerprint TEXT NOT NULL REFERENCES tables,
+    PRIMARY KEY (study, step, position),
+    FOREIGN KEY (study, step) REFERENCES steps ON DELETE CASCADE
+);
+CREATE INDEX uses_by_table ON uses (fingerprint);
+CREATE TABLE seats (
+    study INTEGER REFERENCES studies ON DELETE CASCADE,
+    name TEXT,
+    voter TEXT,
+    PRIMARY KEY (study, name),
+    UNIQUE (study, voter)
+);
+CREATE TABLE votes (
+    study INTEGER,
+    name TEXT,
+    project TEXT,
+    label TEXT NOT NULL,
+    PRIMARY KEY (study, name, project),
+    FOREIGN KEY (study, name) REFERENCES seats ON DELETE CASCADE
+);
+CREATE TABLE reveals (study INTEGER REFERENCES studies ON DELETE CASCADE, project TEXT, PRIMARY KEY (study, project))
+"""
+
+
+class StoreError(OSError):
+    """The store cannot be read or written."""
+
+
+def default_path() -> Path:
+    folder = os.environ.get("NCS_DATA_DIR") or user_data_path("ncs-workbench", appauthor=False)
+    return Path(folder).expanduser() / "studies.sqlite"
+
+
+class Database:
+    """Safe to share between threads and processes. The file is opened, and made, on first use."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        self.path = path or default_path()
+        self._idle: SimpleQueue[sqlite3.Connection] = SimpleQueue()
+        # SQLite's own wait for a lock polls, and can starve one writer among many.
+        self._writer = threading.RLock()
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        """One consistent view, which never waits for a writer."""
+        with self._transaction("BEGIN") as connection:
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """All or nothing, and on the disk when the block ends."""
+        with self._writer, self._transaction("BEGIN IMMEDIATE") as connection:
+            yield connection
+
+    def close(self) -> None:
+        while not self._idle.empty():
+            self._idle.get().close()
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[sqlite3.Connection]:
+        try:
+            try:
+                connection = self._idle.get_nowait()
+            except Empty:
+                connection = self._connect()
+            try:
+                with connection:
+                    connection.execute(begin)
+                    yield connection
+            finally:
+                self._idle.put(connection)
+        except StoreError:
+            raise
+        except (sqlite3.Error, OSError) as error:
+            raise StoreError(f"The store at {self.path} cannot be used: {error}.") from error
+
+    def _connect(self) -> sqlite3.Connection:
+        self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not self.path.exists():
+            with self._writer:
+                self.path.touch(mode=0o600)  # it holds the links
+        connection = sqlite3.connect(self.path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False)
+        try:
+            connection.row_factory = sqlite3.Row
+            connection.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL")
+            if (version := _version(connection)) > VERSION:
+                raise StoreError(f"The store at {self.path} has format {version}. Upgrade NCS Workbench to use it.")
+            if version == 0:
+                with self._writer:
+                    _create(connection)
+        except BaseException:
+            connection.close()
+            raise
+        return connection
+
+
+def _version(connection: sqlite3.Connection) -> int:
+    return connection.execute("PRAGMA user_version").fetchone()[0]
+
+
+def _create(connection: sqlite3.Connection) -> None:
+    connection.execute("PRAGMA journal_mode = WAL")
+    with connection:
+        connection.execute("BEGIN IMMEDIATE")
+        if _version(connection) == 0:  # another process may have been quicker
+            for statement in _SCHEMA.split(";"):
+                connection.execute(statement)
+            connection.execute(f"PRAGMA user_version = {VERSION}")

@@ -1,0 +1,39 @@
+"""Download buttons. Each file is built when it is asked for, off the page's thread."""
+
+import re
+from collections.abc import Callable
+
+import streamlit as st
+
+from ncs_core.workshop import Study
+from ncs_core.workshop.file import SUFFIX
+
+
+def download(label: str, name: str, suffix: str, build: Callable[[], bytes | str], key: str | None = None) -> None:
+    """`name` is users' text, and is made safe as a file name."""
+    stem = re.sub(r"[^\w-]+", "-", name).strip("-")[:80] or "study"
+    st.download_button(label, build, stem + suffix, key=key, on_click="ignore", icon=":material/download:")
+
+
+def study_download(name: str, build: Callable[[], bytes], key: str | None = None) -> None:
+    download("Study file", name, SUFFIX, build, key)
+
+
+def report_downloads(study: Study) -> None:
+    """The report and the workbook, for a study that has a current model."""
+    model = study.model
+    if model is None:
+        return
+
+    def report() -> str:
+        from ncs_core.report import html_report
+
+        return html_report(study, time_limit=study.settings.time_limit)
+
+    def live_workbook() -> bytes:
+        from ncs_core.report.workbook import workbook
+
+        return workbook(study.table, model)
+
+    download("Report (HTML)", study.name, "-report.html", report)
+    download("Workbook with live formulas (xlsx)", study.name, "-workbook.xlsx", live_workbook)

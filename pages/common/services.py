@@ -1,0 +1,47 @@
+"""What the server has one of: the store and the workers."""
+
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import cache
+
+import streamlit as st
+from starlette.middleware import Middleware
+
+from ncs_core.workshop.access import Gate
+from ncs_core.workshop.jobs import Jobs
+from ncs_core.workshop.server import is_shared
+from ncs_core.workshop.store import Store
+
+store = Store()
+# Apart, so that long questions never keep an edit waiting for its rule.
+solves, answers = Jobs(), Jobs()
+
+
+def gate() -> Middleware:
+    def names() -> list[str]:
+        return [st.get_option("browser.serverAddress"), *st.get_option("server.allowedHosts")]
+
+    return Middleware(Gate, store=store, share=is_shared(), names=names)
+
+
+@asynccontextmanager
+async def lifespan(_app: object) -> AsyncIterator[None]:
+    yield
+    solves.close()
+    answers.close()
+    store.database.close()
+
+
+@cache
+def warm_up() -> None:
+    """Load the compiled sampler, once. Called when the first page is drawn, which it would otherwise slow down."""
+
+    def load() -> None:
+        from ncs_core import learning
+
+        learning.warm_up()
+
+    timer = threading.Timer(1, load)  # the browser is still fetching the page's scripts
+    timer.daemon = True
+    timer.start()

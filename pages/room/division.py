@@ -1,0 +1,50 @@
+"""Where the group divides: by project, and by participant. Only revealed votes count."""
+
+import streamlit as st
+
+from ncs_core.model import Model
+from ncs_core.workshop import Study
+from ncs_core.workshop.division import agreement_table, own_rule
+from ncs_core.workshop.votes import Votes
+from pages.common import work
+from pages.common.widgets import literal, show_rule, some_of
+
+_NAMES_SHOWN = 12
+
+
+def show_division(study: Study, model: Model | None, votes: Votes) -> None:
+    agreement = agreement_table(study.table, votes)
+    if agreement.empty:
+        st.info("Once votes are revealed, this shows where the group agrees, and each participant's own rule.")
+        return
+    share = st.column_config.ProgressColumn(
+        format="percent", min_value=0, max_value=1, help="The share of the votes that the most popular rating has"
+    )
+    st.dataframe(agreement, hide_index=True, column_config={"Agreement": share})
+    if model is None:
+        return
+    name = st.selectbox("Compare a participant's rule with the group's", list(votes.cast))
+    group, own = st.columns(2, border=True)
+    with group:
+        st.subheader("The group's rule", anchor=False)
+        show_rule(model)
+    with own:
+        _show_own_rule(study, model, votes, name)
+
+
+def _show_own_rule(study: Study, model: Model, votes: Votes, name: str) -> None:
+    st.subheader(f"{literal(name)}'s rule", anchor=False)
+    table = votes.table_of(name, study.table)
+    if not table.rated.any():
+        st.caption("None of their votes is revealed yet.")
+        return
+    key = ("own rule", table, study.settings, model)
+    own = work.answer(key, lambda budget: own_rule(table, study.settings, model, budget), label="Learning their rule")
+    if own is None or own.result.model is None:
+        return
+    show_rule(own.result.model)
+    st.caption(f"Learned from their votes alone, as near to the group's as they allow. {literal(own.result.headline)}.")
+    if own.moved:
+        st.markdown(f"It rates these differently: {literal(some_of(own.moved, _NAMES_SHOWN))}.")
+    else:
+        st.markdown("It rates every project as the group's rule does.")

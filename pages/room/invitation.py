@@ -1,0 +1,42 @@
+"""The participants' link, its QR code, and who has joined."""
+
+from urllib.parse import urlsplit
+
+import segno
+import streamlit as st
+
+from ncs_core.workshop.access import participant_link
+from ncs_core.workshop.room import Room
+from ncs_core.workshop.server import base_url, is_loopback, is_shared, reachable_hosts
+from pages.room.actions import act, rooms
+
+
+def show_invitation(room: Room) -> None:
+    st.subheader("Invite", anchor=False)
+    if not is_shared():
+        st.info("Only this computer can reach the app. To let phones in, start it with `ncs app --share`.")
+    if room.invitation is None:
+        st.write("Participants scan a code, give a name and vote on their phones. They cannot change the study.")
+        st.button("Open the room", type="primary", on_click=act, args=(rooms.invite,))
+        return
+    bases = _bases()
+    link = participant_link(st.session_state.get("network") or bases[0], room.invitation)
+    st.image(segno.make(link).svg_inline(scale=6, light="#fff", omitsize=True), width=250)
+    with st.container(key="invitation"):
+        st.code(link, language=None, wrap_lines=True)
+    with st.popover("Link and participants", width="stretch"):
+        if len(bases) > 1:
+            st.selectbox("This computer's address", bases, key="network", help="Try another if phones cannot connect.")
+        st.button("Replace the link", on_click=act, args=(rooms.invite,), help="The old one stops working. Votes stay.")
+        st.button("Close the room", on_click=act, args=(rooms.close,), help="The link stops working. Votes stay.")
+        if name := st.selectbox("Remove a participant", list(room.votes.cast), index=None):
+            st.button("Remove them and their votes", on_click=act, args=(rooms.dismiss, name))
+
+
+def _bases() -> list[str]:
+    """The address in the facilitator's bar serves the phones too, unless it means 'this computer'."""
+    own = urlsplit(st.context.url or "")
+    if own.hostname and not is_loopback(own.hostname):
+        return [f"{own.scheme}://{own.netloc}"]
+    port = st.get_option("server.port")
+    return [base_url(host, port) for host in reachable_hosts(st.get_option("server.address") or "0.0.0.0")]

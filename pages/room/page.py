@@ -1,0 +1,64 @@
+"""The facilitator's side of a vote: invite, discuss, reveal, adopt, and take the report away."""
+
+import streamlit as st
+
+from ncs_core.workshop.database import StoreError
+from ncs_core.workshop.keys import Denied
+from ncs_core.workshop.room import Room
+from pages.common import session, work
+from pages.common.downloads import report_downloads, study_download
+from pages.common.widgets import literal
+from pages.room.actions import rooms
+from pages.room.ballot import propose_next, show_ballot
+from pages.room.division import show_division
+from pages.room.invitation import show_invitation
+
+desk = session.desk()
+
+
+@st.fragment(run_every=0.5)
+def follow(number: int, shown: Room) -> None:
+    """Redraw as people join and vote."""
+    try:
+        changed = not session.tab().drawing and rooms.room(desk.owner, number) != shown
+    except (Denied, StoreError):
+        changed = True
+    if changed:
+        st.rerun()
+
+
+room = rooms.room(desk.owner, desk.saved.id)
+with st.container(key="follow"):
+    follow(desk.saved.id, room)
+
+side, main = st.columns([1, 3], gap="large")
+with side:
+    show_invitation(room)
+with main:
+    voting, division, report = st.tabs(["Vote", "Where the group divides", "Report"], key="room", on_change="rerun")
+    if voting.open:
+        with voting:
+            show_ballot(desk.study, room)
+    # After the ballot, so that a long solve never holds the votes back.
+    proposal = voting.container()
+    model = work.current_model()
+    study = desk.study
+    if model and study.result:
+        st.caption(literal(study.result.headline))
+
+if voting.open:
+    with proposal:
+        propose_next(study, room)
+if division.open:
+    with division:
+        show_division(study, model, room.votes)
+if report.open:
+    with report:
+        st.write(
+            "The **report** has the rule, its pictures and the reason for each rating; it opens offline and prints. "
+            "The **workbook** sorts next year's projects without this app. "
+            "The **study file** opens this study, votes included, on another machine."
+        )
+        with st.container(horizontal=True):
+            report_downloads(study)
+            study_download(study.name, desk.file)

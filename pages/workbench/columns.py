@@ -1,0 +1,55 @@
+"""The editor of columns and scales."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, fields
+
+import pandas as pd
+import streamlit as st
+
+from ncs_core.workshop.columns import KINDS, TABLE_KINDS, ColumnChoice, column_choices, with_columns
+from pages.common import session
+from pages.common.widgets import literal
+from pages.workbench import dialogs
+
+
+def edit_choices(choices: Sequence[ColumnChoice], key: str, why: Sequence[str] = ()) -> list[ColumnChoice]:
+    """With `why`, a reason for each, the columns are a file's. Otherwise they are a table's, and can come and go."""
+    frame = pd.DataFrame(map(asdict, choices)).assign(**{"why": list(why)} if why else {})
+    kinds = list(KINDS) if why else TABLE_KINDS
+    edited = st.data_editor(
+        frame,
+        key=key,
+        num_rows="fixed" if why else "dynamic",
+        hide_index=True,
+        placeholder="",
+        row_height=30,
+        height=min(len(frame) + 1 - bool(why), 9) * 30 + 38,
+        column_config={
+            "header": st.column_config.TextColumn("Column"),
+            "kind": st.column_config.SelectboxColumn("Read as", options=kinds, default=kinds[0], required=True),
+            "order": st.column_config.TextColumn("Words, worst < best", width="medium"),
+            "why": st.column_config.TextColumn("Why", disabled=True),
+            "was": None,
+        },
+    )
+    rows = edited[[each.name for each in fields(ColumnChoice)]].fillna("").itertuples(index=False)
+    return [ColumnChoice(header, kind or kinds[0], order, was) for header, kind, order, was in rows if header or was]
+
+
+@st.dialog("Criteria and categories", width="large", on_dismiss=dialogs.close)
+def columns_dialog() -> None:
+    study = session.current_study()
+    st.caption(
+        "Double-click a cell to rename a column or change its scale. The rating's words are the categories. "
+        "Type in the last row to add a criterion; to remove one, tick its row and press Delete."
+    )
+    choices = edit_choices(column_choices(study.table), dialogs.key("columns"))
+    with session.reporting():
+        edited = with_columns(study, choices)
+        lost = len(study.constraints + study.limits) - len(edited.constraints + edited.limits)
+        if lost:
+            st.warning(literal(f"This also removes the constraints and limits that no longer make sense: {lost}."))
+        if st.button("Apply", type="primary") and session.save(edited):
+            dialogs.close()
+            st.rerun()
+    session.show_errors()

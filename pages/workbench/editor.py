@@ -1,0 +1,124 @@
+"""The table of projects."""
+
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from ncs_core.errors import InputError
+from ncs_core.model import Model
+from ncs_core.problem import Table
+from ncs_core.workshop.grid import ROWS_A_PAGE, SPARE_ROWS, VERDICT, Grid
+from ncs_core.workshop.store import Conflict
+from pages.common import session
+from pages.common.widgets import pick_projects_from, show_error
+from pages.workbench import dialogs
+
+_ROW_PIXELS = 27
+_ROWS_IN_VIEW = 9
+_OVERRULED = "color: #fff; background-color: #b3261e"
+_DETAILS_HELP = (
+    "Type **yes** under Locked, and the rule never overrules that rating. "
+    "A rating with confidence 3 costs as much to overrule as three ordinary ones."
+)
+
+
+def save_edits() -> None:
+    """Store what was typed. Harmless to repeat: the page calls it too, in case a rerun cut the callback short."""
+    grid: Grid | None = st.session_state.get("editor")
+    if grid is None or grid.key not in st.session_state:
+        return
+    edits, desk, before = st.session_state[grid.key]["edited_rows"], session.desk(), grid.table
+    with session.reporting():
+        # No use of the session from here on, where a rerun could come between taking the edits and saving them.
+        if grid.take(edits) and grid.table != before:
+            if desk.study.table != before:
+                raise Conflict
+            desk.save(desk.study.with_table(grid.table))
+
+
+def show_editor(table: Table, model: Model | None) -> None:
+    place, tools, notes = (
+        st.container(key="grid"),
+        st.container(horizontal=True, gap="xsmall"),
+        st.container(key="notes"),
+    )
+    with tools:
+        st.button("Criteria", icon=":material/view_column:", type="tertiary", on_click=dialogs.show, args=("columns",))
+        st.space("xsmall")
+        _remove_projects(table)
+        st.space("stretch")
+        details = st.toggle("Locks and confidence", key="details", help=_DETAILS_HELP)
+        page = 0
+        if (pages := Grid.pages(table)) > 1:
+            label = f"Page, of {pages:,} with {ROWS_A_PAGE} projects each"
+            page = st.number_input(label, 1, pages, key=f"page-of-{pages}") - 1
+
+    grid: Grid | None = st.session_state.get("editor")
+    if grid and grid.full and grid.table == table:
+        notes.warning(
+            f"The table takes {SPARE_ROWS} new rows at a time. If you pasted more, paste the rest below them."
+        )
+    if grid is None or not _still_serves(grid, table, page, details):
+        grid = st.session_state["editor"] = Grid(table, page, details=details)
+    with place:
+        _draw(grid, model)
+    if grid.fault:
+        with notes:
+            show_error(InputError(f"Not saved yet: {grid.fault.summary}", grid.fault.details))
+
+
+def _still_serves(grid: Grid, table: Table, page: int, details: bool) -> bool:
+    # The editor forgets its edits while another page is shown.
+    alive = grid.key in st.session_state and not (grid.full and not grid.fault)
+    return alive and (grid.table, grid.page, grid.details) == (table, page, details)
+
+
+def _draw(grid: Grid, model: Model | None) -> None:
+    table, frame = grid.table, grid.frame(model)
+    name, *others = grid.headers
+    rating = next(column for column, header in grid.headers.items() if header == table.rating_header)
+    text = st.column_config.TextColumn
+    label_width = min(130, 30 + 12 * max(3, *map(len, table.categories)))
+    config: dict[str, Any] = {column: text(grid.headers[column], alignment="right") for column in others}
+    config[name] = text(
+        table.name_header, pinned=True, width=int(np.clip(20 + 7 * frame[name].str.len().max(), 70, 170))
+    )
+    config[rating] = text(table.rating_header, pinned=True, help=_rating_help(table))
+    config[VERDICT] = text(
+        "Rule",
+        pinned=True,
+        disabled=True,
+        width=label_width + 8,
+        help="The rating that the rule gives. ≠ marks a project whose own rating it overrules.",
+    )
+    overruled = frame[VERDICT].str.startswith("≠")
+    st.data_editor(
+        frame.style.map(lambda _: _OVERRULED, subset=(overruled, [VERDICT])) if overruled.any() else frame,
+        key=grid.key,
+        on_change=save_edits,
+        column_order=[name, rating, VERDICT, *(column for column in others if column != rating)],
+        column_config=config,
+        hide_index=True,
+        placeholder="",
+        row_height=_ROW_PIXELS,
+        height=_ROWS_IN_VIEW * _ROW_PIXELS + 38,
+    )
+
+
+def _rating_help(table: Table) -> str:
+    stars = "Type 2 or \\*\\* for ★★. " if table.categories[0] == "★" else ""
+    return f"The committee's rating. {stars}Add “or better” or “or worse” for a range, or leave it blank."
+
+
+def _remove_projects(table: Table) -> None:
+    def remove() -> None:
+        study, names = session.current_study(), set(st.session_state["removed"])
+        kept = [row for row, name in enumerate(study.table.names) if name not in names]
+        session.save(study.with_table(study.table.take(kept)))
+
+    with st.popover("Add or remove projects", icon=":material/table_rows:", type="tertiary"):
+        st.write("To add a project, type in an empty row at the end of the table.")
+        with st.form("remove", border=False, clear_on_submit=True):
+            st.multiselect("Projects to remove", pick_projects_from(table), key="removed", select_all=False)
+            st.form_submit_button("Remove", on_click=remove)

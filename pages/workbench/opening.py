@@ -1,0 +1,122 @@
+"""Start a study from a file, a paste, an example or an empty table."""
+
+import io
+from collections.abc import Callable
+from typing import TypeVar
+
+import streamlit as st
+
+from ncs_core.examples import EXAMPLES, example
+from ncs_core.model import Model
+from ncs_core.tables import Sheet, build_table, empty_table, read_columns, read_sheet, read_table, sheet_names
+from ncs_core.text import counted, listed
+from ncs_core.workshop import Study
+from ncs_core.workshop.columns import ColumnChoice
+from ncs_core.workshop.uploads import is_plain_table, open_files, study_name
+from ncs_core.workshop.votes import Votes
+from pages.common import session
+from pages.common.widgets import literal
+from pages.workbench import dialogs
+from pages.workbench.columns import edit_choices
+
+T = TypeVar("T")
+
+
+@st.dialog("Open", width="large", on_dismiss=dialogs.close)
+def open_dialog() -> None:
+    tabs = st.tabs(["A file", "Paste", "An example", "An empty table"], key=dialogs.key("source"))
+    for tab, draw in zip(tabs, (_from_files, _from_paste, _from_example, _from_nothing), strict=True):
+        with tab:
+            with session.reporting():
+                draw()
+            session.show_errors()
+
+
+def _start(study: Study, votes: Votes | None = None) -> None:
+    session.desk().create(study, votes)
+    dialogs.close()
+    st.rerun()
+
+
+def _kept(step: str, inputs: object, compute: Callable[[], T]) -> T:
+    """Reading a large file takes seconds, and must not be done again for every click in the dialog."""
+    kept = dialogs.memory()
+    if step not in kept or kept[step][0] != inputs:
+        kept[step] = inputs, compute()
+    return kept[step][1]
+
+
+def _from_files() -> None:
+    uploads = st.file_uploader(
+        "A spreadsheet with a row for each project: its name, its scores, and its rating if it has one",
+        accept_multiple_files=True,
+        key=dialogs.key("files"),
+        help="CSV, TSV, xlsx, xls or ods; a study file; a saved model, alone or with a table to sort; "
+        "lincs' problem, model and alternatives together; pymcda's CSV.",
+    )
+    if not uploads:
+        return
+    files, ids = {each.name: each.getvalue() for each in uploads}, [each.file_id for each in uploads]
+    if not is_plain_table(files):
+        study, votes = _kept("files", ids, lambda: open_files(files, session.current_study()))
+        _offer(study, "file", votes)
+        return
+    ((name, content),) = files.items()
+    sheets = _kept("sheets", ids, lambda: sheet_names(io.BytesIO(content)))
+    sheet = st.selectbox("Sheet", sheets, index=None, placeholder="The first with a table") if len(sheets) > 1 else None
+    _review("file", study_name(name), io.BytesIO(content), (*ids, sheet), sheet)
+
+
+def _from_paste() -> None:
+    label = "Copy the cells from a spreadsheet, header included, and paste them here"
+    text = st.text_area(label, key=dialogs.key("paste"), height=130)
+    if text.strip():
+        _review("paste", "Pasted table", io.StringIO(text), text)
+    else:
+        st.button("Read it")  # any click sends the text
+
+
+def _review(
+    origin: str, name: str, source: io.BytesIO | io.StringIO, version: object, sheet: str | None = None
+) -> None:
+    """Show how each column was read, for the user to correct."""
+    model: Model | None = session.current_study().model
+    if model and st.toggle("Sort it with the rule on screen, instead of learning a new one", key=dialogs.key(origin)):
+        table = _kept(f"{origin} sorted", (version, model), lambda: read_table(source, sheet=sheet, like=model))
+        _offer(Study(name, table, session.current_study().settings).with_model(model), origin)
+        return
+    cells: Sheet = _kept(f"{origin} cells", version, lambda: read_sheet(source, sheet=sheet))
+    readings = _kept(f"{origin} readings", version, lambda: read_columns(cells))
+    for reading in readings:
+        if reading.question:
+            st.warning(literal(reading.question))
+    st.caption("This is how each column was read. Double-click a cell to correct it.")
+    why = ["Please check: see above" if each.question else each.why for each in readings]
+    choices = edit_choices([*map(ColumnChoice.of, readings)], dialogs.key(f"{origin}-{hash(version)}"), why)
+    corrected = list(map(ColumnChoice.applied_to, choices, readings))
+    table = _kept(f"{origin} table", (version, corrected), lambda: build_table(cells, corrected))
+    _offer(Study(name, table), origin)
+
+
+def _offer(study: Study, origin: str, votes: Votes | None = None) -> None:
+    table = study.table
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button("Open it", type="primary", key="open-it" if origin == "file" else f"open-{origin}"):
+            _start(study, votes)
+        size = f"{counted(len(table), 'project')} ({table.rated.sum():,} rated)"
+        parts = [size, counted(len(table.criteria), "criterion", "criteria"), f"{len(table.categories)} categories"]
+        st.caption(f"{listed(parts + ['a rule'] * bool(study.model))}. Your open study stays under Studies.")
+
+
+def _from_example() -> None:
+    for name, description in EXAMPLES.items():
+        if st.button(literal(description), width="stretch"):
+            _start(Study.introductory() if name == "intro" else Study(description.partition(":")[0], example(name)))
+
+
+def _from_nothing() -> None:
+    st.write(
+        "Three criteria and three categories to begin with. Rename them under **Criteria**, then type projects in."
+    )
+    if st.button("Start an empty table", type="primary"):
+        _start(Study("New study", empty_table()))

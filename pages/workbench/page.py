@@ -1,0 +1,49 @@
+"""The table and its rule, side by side."""
+
+import streamlit as st
+
+from pages.common import session, work
+from pages.common.widgets import show_rule
+from pages.workbench import dialogs
+from pages.workbench.analyst import show_analysis
+from pages.workbench.columns import columns_dialog
+from pages.workbench.editor import save_edits, show_editor
+from pages.workbench.opening import open_dialog
+from pages.workbench.outcome import show_findings, show_headline
+from pages.workbench.pictures import show_pictures
+from pages.workbench.toolbar import show_toolbar
+
+# The editor must keep its place among the page's elements, or it is rebuilt under the user's fingers.
+with st.container(key="refusals"):
+    save_edits()
+with st.container(key="headline", gap=None):
+    model = work.current_model(explain=False)
+    study = session.current_study()
+    show_headline(study)
+if not study.has_evidence:
+    model = None
+
+left, right = st.columns(2, gap="medium")
+with left:
+    with st.container(horizontal=True, gap="xsmall", key="toolbar"):
+        show_toolbar(study, model)
+    show_editor(study.table, model)
+    with st.container(key="rule"):
+        show_findings(study)
+        if model:
+            show_rule(model)
+    if study.current and study.result and study.has_evidence:
+        details = st.expander("For the analyst", key="analyst", on_change="rerun")
+        if details.open:
+            with details:
+                show_analysis(study, study.result)
+with right:
+    if model:
+        show_pictures(study, model)
+    else:
+        st.caption("The profiles and the Hasse diagram appear here once there is a rule.")
+
+if dialogs.shown() == "open":
+    open_dialog()
+elif dialogs.shown() == "columns":
+    columns_dialog()

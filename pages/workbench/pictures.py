@@ -1,0 +1,101 @@
+"""The model as profiles and as a Hasse diagram. Only the open tab is drawn."""
+
+import numpy as np
+import streamlit as st
+
+from ncs_core.budget import Budget
+from ncs_core.figures import criterion_stars, hasse, profiles_figure, projects_on
+from ncs_core.model import Model
+from ncs_core.model.words import coalition_name
+from ncs_core.upsets import Votes
+from ncs_core.workshop import Study
+from pages.common import work
+from pages.common.widgets import chart, is_dark, literal, pick_projects_from, show_rule, some_of
+
+_MOST_CHOSEN = 8
+_STAR_ROWS = 1000
+
+
+def show_pictures(study: Study, model: Model) -> None:
+    table, overruled = study.table, study.result.overruled if study.result else []
+    with st.container(horizontal=True, vertical_alignment="center"):
+        view = st.segmented_control(
+            "Picture",
+            ["Profiles", "Hasse diagram"],
+            default="Profiles",
+            required=True,
+            key="picture",
+            label_visibility="collapsed",
+            persist_state="session",
+        )
+        chosen = _chosen_projects(study)
+    if view == "Hasse diagram":
+        _show_hasse(study, model, chosen, overruled)
+        return
+    chart(profiles_figure(model, table, chosen=chosen, overruled=overruled, dark=is_dark()), key="profiles")
+    st.markdown("**Stars per criterion**", help="The category that each score would earn on its criterion alone.")
+    first = dict.fromkeys([*chosen, *overruled[:_STAR_ROWS], *table.names[:_STAR_ROWS]])
+    rows = sorted(map(table.row, first)) if len(table) > _STAR_ROWS else np.arange(len(table))
+    st.dataframe(criterion_stars(model, table.take(rows)), row_height=27, key="stars")
+    if len(rows) < len(table):
+        st.caption(f"{len(rows):,} of {len(table):,} projects: the first, the chosen and the first overruled ones.")
+
+
+def _chosen_projects(study: Study) -> list[str]:
+    kept = [name for name in st.session_state.get("chosen", ()) if name in study.table.names]
+    st.session_state["chosen"] = kept
+    return st.multiselect(
+        "Projects to draw",
+        pick_projects_from(study.table, kept),
+        key="chosen",
+        max_selections=_MOST_CHOSEN,
+        placeholder="Choose projects to draw",
+        label_visibility="collapsed",
+        select_all=False,
+        persist_state="session",
+    )
+
+
+def _show_hasse(study: Study, model: Model, chosen: list[str], overruled: list[str]) -> None:
+    from ncs_core.learning import evidence
+
+    table, boundary = study.table, 0
+    if len(model.boundaries) > 1:
+        boundary = st.segmented_control(
+            "Boundary",
+            model.boundaries,
+            format_func=lambda each: f"To reach {literal(model.categories[each + 1])}",
+            default=0,
+            required=True,
+            key=f"boundary-of-{len(model.categories)}",
+            label_visibility="collapsed",
+        )
+    forced = evidence(model, table, study.constraints)
+    diagram = hasse(model, table, boundary, evidence=forced, chosen=chosen, overruled=overruled, dark=is_dark())
+    # A mask means something only under the criteria that it was clicked under.
+    chart(diagram.figure, key="hasse", on_click=lambda mask: st.session_state.update(clicked=(model.criteria, mask)))
+    criteria, mask = st.session_state.get("clicked", (None, ""))
+    with st.container(key="coalition"):
+        if criteria == model.criteria:
+            names = some_of(projects_on(model, table, boundary, int(mask)), 20) or "no project"
+            st.info(literal(f"Reaching the threshold on exactly {coalition_name(model.criteria, int(mask))}: {names}."))
+        st.caption(literal(f"{diagram.note} Click a coalition to list its projects."))
+    _show_weights(model)
+
+
+def _show_weights(model: Model) -> None:
+    if all(isinstance(upset, Votes) and not upset.interactions for upset in model.upsets):
+        st.caption("Weights express this rule: they are the votes in its wording.")
+        return
+
+    def weigh(_: Budget) -> tuple[Model | None]:
+        from ncs_core.learning import as_votes
+
+        return (as_votes(model),)
+
+    match work.answer(("weights", model), weigh, label="Looking for weights", wait=0.2):
+        case (None,):
+            st.markdown("**No weights can express these coalitions.** The rule is not an MR-Sort rule.")
+        case (Model() as weighted,):
+            with st.expander("Weights can express this rule"):
+                show_rule(weighted)

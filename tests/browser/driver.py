@@ -1,0 +1,173 @@
+"""Drive the app's pages in Chromium as a person would. Benchmarks import this too."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
+
+PROJECTOR = {"viewport": {"width": 1280, "height": 720}}
+PHONE = {"viewport": {"width": 390, "height": 740}, "has_touch": True, "is_mobile": True}
+PATIENCE_MS = 60_000
+
+_IDLE = """() => {
+    const app = document.querySelector('[data-testid="stApp"]');
+    const busy = '[data-stale="true"], [data-testid="stSkeleton"], [class*="st-key-working-"]';
+    const idle = app?.dataset.testScriptState === 'notRunning' && app.dataset.testConnectionState === 'CONNECTED'
+        && document.querySelector('[data-testid="stElementContainer"]') && !document.querySelector(busy);
+    window.idleSince = idle ? window.idleSince ?? performance.now() : undefined;
+    return idle && performance.now() - window.idleSince >= window.quietMs;
+}"""
+
+
+def chromium_path() -> str | None:
+    return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome", "chrome"))), None)
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium_path())
+        try:
+            yield browser
+        finally:
+            browser.close()
+
+
+def wait_idle(page: Page, quiet_ms: int = 250) -> None:
+    """Until no run and no solve has been under way for `quiet_ms`. To time a repaint, wait for its text instead."""
+    page.evaluate("ms => { window.quietMs = ms; window.idleSince = undefined }", quiet_ms)
+    page.wait_for_function(_IDLE, polling=25, timeout=PATIENCE_MS)
+
+
+def visit(page: Page, url: str) -> Page:
+    page.goto(url)
+    wait_idle(page)
+    return page
+
+
+def go_to(page: Page, title: str) -> None:
+    """Through the top bar."""
+    link = page.get_by_role("link", name=title, exact=True).first
+    if not link.is_visible():
+        page.get_by_test_id("stTopNavSection").last.click()
+    link.click()
+    wait_idle(page)
+
+
+def button(page: Page | Locator, name: str) -> Locator:
+    """By its whole label, whatever its icon."""
+    return page.locator("button:visible").filter(has=_page_of(page).get_by_text(name, exact=True))
+
+
+def click(page: Page, name: str) -> None:
+    button(page, name).last.click()
+    wait_idle(page)
+
+
+def choose(page: Page, label: str, option: str) -> None:
+    """In a select box."""
+    box = page.get_by_role("combobox", name=label)
+    box.click()
+    box.fill(option)
+    page.get_by_role("option", name=option, exact=True).click()
+    wait_idle(page)
+
+
+def text_of(element: Page | Locator) -> str:
+    """What a person reads, without the invisible marks that keep users' text out of Markdown."""
+    return (element.locator("body") if isinstance(element, Page) else element).inner_text().replace("\u2060", "")
+
+
+def shows(page: Page, text: str) -> None:
+    """Wait until the page has this text."""
+    has = "text => document.body.innerText.replaceAll('\\u2060', '').includes(text)"
+    page.wait_for_function(has, arg=text, polling=20, timeout=PATIENCE_MS)
+
+
+def headline(page: Page) -> Locator:
+    return page.locator(".st-key-headline h2")
+
+
+def download(page: Page, name: str) -> bytes:
+    with page.expect_download(timeout=PATIENCE_MS) as started:
+        button(page, name).last.click()
+    return Path(started.value.path()).read_bytes()
+
+
+def offer(page: Page, *files: Path) -> None:
+    """On the Workbench: put files in the upload box, and stop before opening them."""
+    click(page, "Open…")
+    page.get_by_role("dialog").locator("input[type=file]").set_input_files(files)
+    page.get_by_role("dialog").locator(".st-key-open-it, [data-testid=stAlert]").first.wait_for()
+    wait_idle(page)
+
+
+def upload(page: Page, *files: Path) -> None:
+    """On the Workbench: open files as they are read, and wait for their rule."""
+    offer(page, *files)
+    page.locator(".st-key-open-it button").click()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    wait_idle(page)
+
+
+def select_cell(page: Page, row: int, column: int) -> None:
+    """Both count from 0. The Workbench's columns are the name, the rating, the rule's rating, then the criteria."""
+    page.locator(".st-key-grid [data-testid=stDataFrame]").click(position={"x": 40, "y": 50})
+    for key in ["Control+Home", *["ArrowDown"] * row, *["ArrowRight"] * column]:
+        page.keyboard.press(key, delay=15)
+    expect(page.locator(f'.st-key-grid [data-testid="glide-cell-{column}-{row}"]')).to_have_attribute(
+        "aria-selected", "true"
+    )
+
+
+def type_cell(page: Page, text: str) -> None:
+    """Into the selected cell. Enter then moves down, as in a spreadsheet."""
+    page.keyboard.press("Enter")
+    editor = page.locator("#portal textarea, [data-testid=portal] textarea")
+    editor.fill(text)
+    page.keyboard.press("Enter")
+    expect(editor).to_have_count(0)
+    expect(page.locator(".st-key-grid canvas:focus-within")).to_have_count(1)
+
+
+def edit_cell(page: Page, row: int, column: int, text: str) -> None:
+    select_cell(page, row, column)
+    type_cell(page, text)
+    wait_idle(page, 400)  # the grid holds an edit back for a moment before it sends it
+
+
+def cell(page: Page, row: int, column: int) -> Locator:
+    """A cell in view, from the grid's copy for screen readers."""
+    return page.locator(f'.st-key-grid [data-testid="glide-cell-{column}-{row}"]')
+
+
+def open_room(page: Page) -> str:
+    """As the facilitator: go to the Room page, open the room, and return the participants' link."""
+    go_to(page, "Room")
+    click(page, "Open the room")
+    return participant_link(page)
+
+
+def participant_link(page: Page) -> str:
+    return page.locator(".st-key-invitation code").inner_text().strip()
+
+
+def join(page: Page, link: str, name: str) -> None:
+    page.goto(link)
+    page.get_by_role("textbox", name="Your name").fill(name)
+    button(page, "Join").click()
+    shows(page, f"You are {name}")
+
+
+def vote(page: Page, project: str, label: str) -> None:
+    """Wait for the project, tap the rating, and wait until the server has acknowledged it."""
+    shows(page, project)
+    button(page.locator(".st-key-ballot"), label).click()
+    shows(page, f"Your vote: {label}.")
+
+
+def _page_of(element: Page | Locator) -> Page:
+    return element if isinstance(element, Page) else element.page

@@ -1,0 +1,72 @@
+"""Start, kill and restart the real app on the loopback address. Benchmarks import this too."""
+
+import os
+import re
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+_DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+class Server:
+    """A server with its store and its log in `folder`. As a context manager it starts, and is killed at the end."""
+
+    def __init__(self, folder: Path, *, share: bool = False) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        self.data = folder / "data"
+        self.share = share
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.process: subprocess.Popen[bytes] | None = None
+        self._log = folder / "server.log"
+
+    def __enter__(self) -> "Server":
+        self.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.kill()
+
+    @property
+    def log(self) -> str:
+        return self._log.read_text(encoding="utf-8")
+
+    @property
+    def facilitator_link(self) -> str:
+        """The link that the latest start printed."""
+        return re.findall(rf"{re.escape(self.url)}/\?key=\S+", self.log)[-1]
+
+    def start(self, *, new_link: bool = False) -> None:
+        code = f"from ncs_core.workshop.server import serve; serve({self.port}, {self.share}, '127.0.0.1', {new_link})"
+        env = os.environ | {"NCS_DATA_DIR": str(self.data), "STREAMLIT_SERVER_HEADLESS": "true", "PYTHONUTF8": "1"}
+        with self._log.open("ab") as log:
+            self.process = subprocess.Popen([sys.executable, "-c", code], cwd=ROOT, env=env, stdout=log, stderr=log)
+        deadline = time.monotonic() + 90
+        while self.process.poll() is None and time.monotonic() < deadline:
+            try:
+                _DIRECT.open(f"{self.url}/_stcore/health", timeout=5).close()
+                return
+            except OSError:
+                time.sleep(0.05)
+        self.kill()
+        raise RuntimeError(f"The server did not start:\n{self.log}")
+
+    def kill(self) -> None:
+        """Without warning, as a power cut would."""
+        if self.process:
+            self.process.kill()
+            self.process.wait()
+
+    def restart(self, *, new_link: bool = False) -> None:
+        self.kill()
+        self.start(new_link=new_link)
