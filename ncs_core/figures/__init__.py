@@ -2,6 +2,7 @@
 
 from ncs_core.figures.charts import budget_figure, confusion_figure, shares_figure
 from ncs_core.figures.diagram import Hasse, hasse
+from ncs_core.figures.experiments import sweep_figure
 from ncs_core.figures.nodes import projects_on
 from ncs_core.figures.profiles import profiles_figure
 from ncs_core.figures.stars import criterion_stars
@@ -18,4 +19,5 @@ __all__ = [
     "profiles_figure",
     "projects_on",
     "shares_figure",
+    "sweep_figure",
 ]

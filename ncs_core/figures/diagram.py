@@ -61,14 +61,14 @@ def hasse(
     tags = level_tags(model.categories) if nested else []
     captions = [_caption(node, letters, tags, " " if roomy else "<br>") for node in nodes]
     marker, lines = 22 if roomy else 16, max(map(_lines, captions))
-    pitch = max(marker + 16 + _LINE * lines, 70 if roomy else 50)
+    pitch = max(marker + 18 + _LINE * lines, 70 if roomy else 50)
     levels = [float(level * pitch) for level in range(len(rows))]
     places = {
         mask: ((i + 0.5) / len(row), y) for y, row in zip(levels, rows, strict=True) for i, mask in enumerate(row)
     }
     drawing = Drawing(nodes, places, marker, theme)
     under = [
-        (text, (x, y - marker / 2 - 6 - _LINE * _lines(text) / 2))
+        (text, (x, y - marker / 2 - 8 - _LINE * _lines(text) / 2))
         for text, (x, y) in zip(captions, places.values(), strict=True)
     ]
     gutter = -_GUTTER / width
@@ -86,7 +86,7 @@ def hasse(
         notes.append("The upsets nest: under each coalition stands the best category for which it suffices.")
     if evidence:
         notes.append(f"Given these profiles, the ratings force every coalition that has no {OPEN} or {AGAINST} in it.")
-    extent = [-marker / 2 - 10 - _LINE * max(map(_lines, captions[: len(rows[0])])), levels[-1] + 28]
+    extent = [-marker / 2 - 12 - _LINE * max(map(_lines, captions[: len(rows[0])])), levels[-1] + 28]
     axes = {"xaxis": {**BLANK_AXIS, "range": [gutter, 1]}, "yaxis": {**BLANK_AXIS, "range": extent}}
     return Hasse(framed(traces, theme, extent[1] - extent[0], width, **axes), " ".join(filter(None, notes)))
 
