@@ -38,12 +38,12 @@ class Budget:
         """Every `time_limit` keyword takes seconds, or a budget that the caller can watch and stop."""
         return time_limit if isinstance(time_limit, Budget) else cls(time_limit)
 
-    def share(self, seconds: float) -> "Budget":
-        """A budget for one step: it stops with this one, and lasts `seconds` at most."""
+    def share(self, seconds: float, *, quiet: bool = False) -> "Budget":
+        """A budget for one step: it stops with this one, lasts `seconds` at most, and reports here unless quiet."""
         part = Budget()
         part.deadline = min(self.deadline, time.monotonic() + seconds)
         part._stop, part._whole = self._stop, self
-        part._on_progress = lambda progress: self.report(**vars(progress))
+        part._on_progress = None if quiet else lambda progress: self.report(**vars(progress))
         return part
 
     def extend(self, seconds: float) -> None:

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 
+from ncs_core.errors import InputError
 from ncs_core.sat.fit import Fit
 from ncs_core.sat.maxsat import MaxSat
 from ncs_core.sat.oracle import Oracle, OutOfEffort
@@ -23,6 +24,14 @@ def restored_by(oracle: Oracle, thresholds: np.ndarray, upsets: tuple[Upset, ...
     kept[demands.claim[chosen[broken]]] = False
     chosen = chosen[kept[demands.claim[chosen]]]
     return Fit.of(demands, oracle.variant, np.flatnonzero(kept), chosen, thresholds, upsets=upsets)
+
+
+def require_compatible(oracle: Oracle, binding: np.ndarray) -> Fit:
+    """A fit of the claims that may not be overruled."""
+    if fit := oracle.solve(binding):
+        return fit
+    names = oracle.demands.names(oracle.shrink(oracle.core)[0])
+    raise InputError("No rule of this kind keeps all of these locked ratings and constraints. Release one.", names)
 
 
 class BestFit:

@@ -8,9 +8,9 @@ import numpy as np
 
 from ncs_core.budget import Budget
 from ncs_core.constraints import Constraint, Heavier
-from ncs_core.errors import InputError, Undecided
+from ncs_core.errors import Undecided
 from ncs_core.learning import completion
-from ncs_core.learning.best_fit import BestFit, restored_by
+from ncs_core.learning.best_fit import BestFit, require_compatible, restored_by
 from ncs_core.learning.nearest import nearest_upsets, wishes_to_stay, with_old_numbers
 from ncs_core.learning.result import FormulaSize, Result, Status
 from ncs_core.learning.sampling.centre import Centre
@@ -126,7 +126,8 @@ class _Run:
         best.bound = self.bound
         best.offer(restored_by(oracle, *(self.target or simple_majority(demands, oracle.variant))))
         with suppress(Undecided):
-            self._settle_binding(best)
+            if len(best.binding):
+                best.offer(require_compatible(oracle, best.binding))
             for sketch in self._starts():
                 best.offer_with_binding(restored_by(oracle, *sketch))
             if best.fit:
@@ -144,14 +145,6 @@ class _Run:
         if self.centre and not oracle.budget.spent:
             self._aim_at(self.centre.model(best.fit.claims))
         return best.fit
-
-    def _settle_binding(self, best: BestFit) -> None:
-        if not len(best.binding):
-            return None
-        if fit := self.oracle.solve(best.binding):
-            return best.offer(fit)
-        names = self.demands.names(self.oracle.shrink(self.oracle.core)[0])
-        raise InputError("No rule of this kind keeps all of these locked ratings and constraints. Release one.", names)
 
     def _starts(self) -> list[Sketch]:
         starts = [self.target] if self.target else []

@@ -26,6 +26,8 @@ class ProfileVariables:
         self.new: list[tuple[int, int, int]] = []
         self._sizes: list[int] = ranking.sizes.tolist()
         self._peaks: dict[tuple[int, ...], int] = {}
+        if veto:
+            formula.add("inside a peak", uncrossed_peaks(self))
 
     def accepts(self, scale: int, boundary: int, rank: int) -> int:
         """x(i,h,k), on one scale."""
@@ -120,3 +122,16 @@ def hierarchy_of_vetoes(x: ProfileVariables) -> Iterator[Clause]:
             yield [-(block + x.profile_of[boundary]), tolerated]
             if boundary:
                 yield [-tolerated, tolerated - 1]
+
+
+def uncrossed_peaks(x: ProfileVariables) -> Iterator[Clause]:
+    """Unless an interval is "never", no value is beyond both of its ends.
+
+    Crossed ends would let a missing score reach a profile at a point that a veto strikes.
+    """
+    for criterion in x.ranking.hidden_peaks:
+        rising, falling = x.ranking.scales_of[criterion]
+        top = int(x.ranking.sizes[rising]) - 1
+        for h in range(x.profiles):
+            for rank in range(top + 1):
+                yield [x.accepts(rising, h, rank), x.accepts(falling, h, top - rank), -x.accepts(rising, h, top)]

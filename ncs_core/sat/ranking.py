@@ -8,7 +8,7 @@ from math import inf
 import numpy as np
 
 from ncs_core.model.rule import Profile
-from ncs_core.problem import NEVER, Direction, Span, Table
+from ncs_core.problem import ALWAYS, NEVER, Direction, Span, Table
 
 _SIGNS = {Direction.MAX: (1,), Direction.MIN: (-1,), Direction.PEAK: (1, -1)}
 
@@ -19,6 +19,7 @@ class Ranking:
     A single-peaked criterion has two scales, one for each end of its interval, and is reached when both are.
     A threshold t accepts the ranks from t up: 0 is "always" and the scale's size is "never".
     `best` and `worst` are the (m, scales) ranks with missing scores at either end.
+    `hidden_peaks` are the single-peaked criteria with a missing score.
     """
 
     def __init__(self, table: Table, marks: Iterable[tuple[int, float]] = ()) -> None:
@@ -29,7 +30,8 @@ class Ranking:
         self.values: list[np.ndarray] = []
         self.best = np.empty((len(table), len(self.scales)), dtype=np.int32)
         missing = np.isnan(table.scores)
-        self._gaps = missing.any(axis=0).tolist()
+        gaps = missing.any(axis=0).tolist()
+        self.hidden_peaks = [i for i, each in enumerate(self.criteria) if gaps[i] and each.direction is Direction.PEAK]
         marks = list(marks)
         for scale, (i, sign) in enumerate(self.scales):
             self.scales_of[i].append(scale)
@@ -37,14 +39,14 @@ class Ranking:
             extra = [sign * score for criterion, score in marks if criterion == i]
             if levels := self.criteria[i].levels:
                 extra += range(len(levels))
-            if self._gaps[i]:
+            if gaps[i]:
                 scores[missing[:, i]] = len(levels) - 1 if levels else inf
                 extra += [] if levels else [-inf]
             values, ranks = _ranked(np.concatenate([scores, extra]) if extra else scores)
             self.values.append(values)
             self.best[:, scale] = ranks[: len(table)]
         self.owner = np.array([i for i, _ in self.scales])
-        self.worst = np.where(missing[:, self.owner], 0, self.best) if any(self._gaps) else self.best
+        self.worst = np.where(missing[:, self.owner], 0, self.best) if any(gaps) else self.best
         self.sizes = np.array([len(values) for values in self.values], dtype=np.int32)
         self._bits = 1 << np.arange(len(self.criteria))
 
@@ -80,34 +82,43 @@ class Ranking:
         columns = [self._spans(i, thresholds[:, scales].tolist()) for i, scales in enumerate(self.scales_of)]
         return tuple(zip(*columns, strict=True))
 
+    def span_from(self, scale: int, threshold: int) -> Span:
+        """A max or min criterion's threshold, set on the worst score that it accepts."""
+        values, (criterion, sign) = self.values[scale], self.scales[scale]
+        if threshold == 0:
+            return ALWAYS
+        if threshold == len(values) or values[threshold] == inf:
+            return NEVER
+        return self.criteria[criterion].span(sign * float(values[threshold]))
+
     def _spans(self, criterion: int, rows: list[list[int]]) -> list[Span]:
         scales = self.scales_of[criterion]
         spans: list[Span] = []
         for row in rows:
             ends = {self.scales[scale][1]: self._end(scale, rank) for scale, rank in zip(scales, row, strict=True)}
             low, high = ends.get(1, -inf), -ends.get(-1, -inf) + 0.0
-            if low == inf or high == -inf or (low > high and not self._gaps[criterion]):
+            if low == inf or high == -inf or (low > high and criterion not in self.hidden_peaks):
                 spans.append(NEVER)
             elif low > high:
-                spans.append(self._point(scales[0], spans[-1] if spans else Span(-inf, inf), low, high))
+                # Crossed ends accept no score, but a missing one may still be at the peak: keep one point open.
+                point = min(low, spans[-1].high) if spans else low
+                spans.append(Span(point, point))
             else:
                 spans.append(Span(low, high))
         return spans
 
     def _end(self, scale: int, threshold: int) -> float:
-        values = self.values[scale]
+        values, (criterion, sign) = self.values[scale], self.scales[scale]
         if threshold == 0 or threshold == len(values):
             return inf if threshold else -inf
-        return roundest(float(values[threshold - 1]), float(values[threshold]))
-
-    def _point(self, scale: int, outer: Span, low: float, high: float) -> Span:
-        """An interval with crossed ends holds no score, yet a missing one may be at its peak: keep one point open."""
-        values = self.values[scale]
-        point = min(max((low + high) / 2, outer.low), outer.high)
-        for nudged in (point, math.nextafter(point, inf), math.nextafter(point, -inf)):
-            if outer.low <= nudged <= outer.high and nudged not in values:
-                return Span(nudged, nudged)
-        return NEVER
+        above, up_to = float(values[threshold - 1]), float(values[threshold])
+        if criterion not in self.hidden_peaks:
+            return roundest(above, up_to)
+        # Both ends cut a gap at the same point, and never on a score, so that every interval has such a point.
+        low, high = sorted((sign * above, sign * up_to))
+        if low == -inf and high < inf:
+            low = high - 2 - abs(high)
+        return sign * roundest(low, high if high == inf else math.nextafter(high, -inf))
 
 
 def _ranked(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -130,7 +130,7 @@ class Posterior:
     def category_shares(self, rows: np.ndarray) -> np.ndarray:
         """(rows, categories) the share of the samples that give each category."""
         reach = self.reach_shares(self.space.ranking.worst[rows])
-        return (-np.diff(reach, axis=1, prepend=1, append=0)).clip(0, 1)
+        return np.abs(np.diff(reach, axis=1, prepend=1, append=0))
 
     def _temperature(self, populations: list[Population], data: Evidence) -> float:
         """The log odds that a demand is right, judged by the best fit so far."""

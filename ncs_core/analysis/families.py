@@ -1,0 +1,118 @@
+"""Which kind of rule do these ratings need?"""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+
+import numpy as np
+
+from ncs_core.budget import Budget
+from ncs_core.constraints import Constraint, Heavier
+from ncs_core.errors import InputError, Undecided
+from ncs_core.learning import Result, Settings, learn
+from ncs_core.model import Model
+from ncs_core.model.words import rule_in_words
+from ncs_core.problem import UNRATED, Table
+
+FAMILIES = tuple(
+    Settings(variant=variant, additivity=additivity, veto=veto)
+    for veto in (False, True)
+    for variant, additivity in (("uc", 1), ("uc", 2), ("uc", None), ("uv", None), ("ncs", None))
+)
+
+
+@dataclass(frozen=True)
+class FamilyFit:
+    """size: the lines of the rule in words.
+
+    confusion: (categories, categories) held-out ratings by the committee's category (rows) and the model's.
+    """
+
+    settings: Settings
+    result: Result
+    size: int
+    confusion: np.ndarray
+
+    @property
+    def accuracy(self) -> float | None:
+        """The cross-validated share of ratings restored; None where there are too few to hold any out."""
+        return float(self.confusion.trace() / self.confusion.sum()) if self.confusion.any() else None
+
+
+def compare_families(
+    table: Table, *, constraints: Sequence[Constraint] = (), folds: int = 5, time_limit: float | Budget = 60
+) -> list[FamilyFit]:
+    """Fit each family, simplest first, and cross-validate it. One that cannot keep the constraints is left out.
+
+    The time is shared out among the fits; one that uses its share keeps its best model, as its status shows.
+    """
+    budget, fits = Budget.of(time_limit), []
+    held_out = _folds(table, folds)
+    for done, settings in enumerate(FAMILIES):
+        budget.report(f"Fitting {settings.family}", done=done, total=len(FAMILIES))
+        try:
+            budget.check()
+            fits.append(
+                _fitted(
+                    table,
+                    settings,
+                    constraints,
+                    held_out,
+                    budget.share(budget.remaining / (len(FAMILIES) - done + 0.5), quiet=True),
+                )
+            )
+        except InputError:
+            if not table.criteria:
+                raise
+        except Undecided as error:
+            raise Undecided(str(error), fits) from None
+    return fits
+
+
+def richer_families(
+    table: Table, *, constraints: Sequence[Constraint] = (), time_limit: float | Budget = 30
+) -> list[Settings]:
+    """The families in which a model is proven to restore every rating, the simplest first."""
+    budget, found = Budget.of(time_limit), []
+    weighed = any(isinstance(each, Heavier) for each in constraints)
+    for settings in FAMILIES:
+        if bool(settings.additivity) == weighed:
+            quick = replace(settings, strict=True, completion="recommended" if weighed else "min")
+            if _learn(table, quick, constraints, budget).model:
+                found.append(settings)
+            elif budget.spent:
+                raise Undecided(partial=found)
+    return found
+
+
+def _learn(table: Table, settings: Settings, constraints: Sequence[Constraint], budget: Budget) -> Result:
+    return learn(table, constraints=constraints, **asdict(settings) | {"time_limit": budget})
+
+
+def _folds(table: Table, count: int) -> list[np.ndarray]:
+    """Stratified, and independent of the row order."""
+    rated = sorted(np.flatnonzero(table.rated).tolist(), key=table.names.__getitem__)
+    rows = np.random.default_rng(0).permutation(np.array(rated, dtype=np.int64))
+    rows = rows[table.lowest[rows].argsort(kind="stable")]
+    return [rows[start::count] for start in range(min(count, len(rows)))] if len(rows) > 1 else []
+
+
+def _fitted(
+    table: Table, settings: Settings, constraints: Sequence[Constraint], held_out: list[np.ndarray], budget: Budget
+) -> FamilyFit:
+    result = _learn(table, settings, constraints, budget.share(budget.remaining / 2))
+    confusion = np.zeros((len(table.categories),) * 2, dtype=np.int64)
+    for done, rows in enumerate(held_out):
+        if budget.stopped:
+            budget.check()
+        hidden = np.isin(np.arange(len(table)), rows)
+        lowest, highest = (np.where(hidden, UNRATED, ends) for ends in (table.lowest, table.highest))
+        rest = replace(table, lowest=lowest, highest=highest, locked=table.locked & ~hidden)
+        model = _model(_learn(rest, settings, constraints, budget.share(budget.remaining / (len(held_out) - done))))
+        given = model.sort(table.scores[rows])
+        np.add.at(confusion, (given.clip(table.lowest[rows], table.highest[rows]), given), 1)
+    return FamilyFit(settings, result, sum(len(each.points) for each in rule_in_words(_model(result))), confusion)
+
+
+def _model(result: Result) -> Model:
+    assert result.model, "a best fit always has a model"
+    return result.model

@@ -1,0 +1,94 @@
+"""What every question about all fitting models shares: one oracle over one table."""
+
+from collections.abc import Sequence
+from typing import Self, TypedDict, Unpack
+
+import numpy as np
+
+from ncs_core.budget import Budget
+from ncs_core.constraints import Constraint
+from ncs_core.errors import Undecided
+from ncs_core.learning import Settings, Status, learn
+from ncs_core.learning.nearest import in_family
+from ncs_core.learning.sampling.posterior import Posterior
+from ncs_core.learning.shown import kept_claims
+from ncs_core.model import Model
+from ncs_core.problem import Table
+from ncs_core.sat.demands import Demands
+from ncs_core.sat.fit import Fit
+from ncs_core.sat.oracle import Oracle
+
+
+class Question(TypedDict, total=False):
+    """The keywords of every question. The first five are those of `learn`.
+
+    Where ratings conflict, "every model" means every one that restores the ratings which `model` restores; without
+    `model`, those that the best fit keeps.
+    """
+
+    variant: str
+    additivity: int | None
+    veto: bool
+    constraints: Sequence[Constraint] | None
+    time_limit: float | Budget
+    model: Model | None
+
+
+class Inquiry:
+    def __init__(self, table: Table, **question: Unpack[Question]) -> None:
+        if unknown := question.keys() - Question.__annotations__.keys():
+            raise TypeError(f"Unexpected keyword {unknown.pop()!r}")
+        self.table, self.model = table, question.get("model")
+        self.constraints = tuple(question.get("constraints") or ())
+        self.settings = settings = Settings(
+            variant=question.get("variant", "uc"),
+            additivity=question.get("additivity"),
+            veto=question.get("veto", False),
+        )
+        settings.check(table, self.constraints)
+        self.budget = Budget.of(question.get("time_limit", settings.time_limit))
+        self.demands = Demands(table, self.constraints)
+        self.oracle = self.new_oracle()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.oracle.__exit__()
+
+    def new_oracle(self) -> Oracle:
+        settings = self.settings
+        return Oracle(
+            self.demands, self.budget, variant=settings.variant, additivity=settings.additivity, veto=settings.veto
+        )
+
+    def basis(self) -> Fit:
+        """A fit of the ratings and constraints that the answers rest on."""
+        model, settings = self.model, self.settings
+        if model and model.speaks_of(self.table) and in_family(model, settings):
+            self.oracle.aim(self.demands.ranking.thresholds(model.profiles))
+        else:
+            model = None
+        if fit := self.oracle.solve(kept_claims(self.demands, model) if model else self.demands.stated):
+            return fit
+        shape = {"variant": settings.variant, "additivity": settings.additivity, "veto": settings.veto}
+        best = learn(self.table, constraints=self.constraints, time_limit=self.budget, **shape)  # type: ignore[arg-type]
+        if best.status is Status.BEST_FOUND or best.model is None:
+            raise Undecided("The ratings conflict, and time ran out before the best fit was proven.")
+        self.model = best.model
+        return self.basis()
+
+    def posterior(self, claims: np.ndarray | None = None) -> Posterior:
+        """Raises Undecided if the sampling is cut short."""
+        settings = self.settings
+        sampled = Posterior(
+            self.demands, self.budget, variant=settings.variant, additivity=settings.additivity, claims=claims
+        )
+        self.budget.check()
+        return sampled
+
+    def rows(self, projects: Sequence[str] | None) -> np.ndarray:
+        """By default, the unrated projects."""
+        if projects is None:
+            return np.flatnonzero(~self.table.rated)
+        return np.array([self.table.row(name) for name in projects], dtype=np.int64)

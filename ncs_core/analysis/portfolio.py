@@ -1,0 +1,129 @@
+"""Choose projects under a budget and other limits: the most top-rated ones, then the most of the next level."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import inf
+
+import numpy as np
+
+from ncs_core.budget import Budget
+from ncs_core.constraints import Limit
+from ncs_core.errors import InputError, Undecided
+from ncs_core.linear import Program
+from ncs_core.model import Model
+from ncs_core.problem import Table
+from ncs_core.tables import column_numbers
+from ncs_core.text import counted, listed
+
+
+@dataclass(frozen=True)
+class Portfolio:
+    """A selection that is proven optimal. `counts` has the projects selected in each category, worst first."""
+
+    selected: list[str]
+    counts: tuple[int, ...]
+
+
+def standing(model: Model, table: Table) -> np.ndarray:
+    """(m,) each project's category for selection: the model's, held within the committee's rating where there is one."""
+    levels = model.sort(model.scores_of(table))
+    return np.where(table.rated, levels.clip(table.lowest, table.highest), levels)
+
+
+def select_portfolio(
+    model: Model, table: Table, limits: Sequence[Limit], *, time_limit: float | Budget = 30
+) -> Portfolio:
+    """Raises InputError if no selection meets the limits. Of equally good ones, it takes the cheapest on the budget."""
+    if portfolio := _Selection(model, table, limits, Budget.of(time_limit)).best(thrifty=True):
+        return portfolio
+    raise InputError("No selection meets all of these limits.", map(str, limits))
+
+
+def why_left_out(
+    model: Model, table: Table, limits: Sequence[Limit], project: str, *, time_limit: float | Budget = 30
+) -> str:
+    """What the best selection that includes the project gives up."""
+    budget = Budget.of(time_limit)
+    best = select_portfolio(model, table, limits, time_limit=budget)
+    if project in best.selected:
+        return f"{project} is selected."
+    if (forced := _Selection(model, table, limits, budget).best(table.row(project), keeping=best.selected)) is None:
+        return f"No selection that includes {project} meets the limits."
+    out = listed(name for name in best.selected if name not in forced.selected)
+    swap = f"Taking {project} would push out {out}" if out else f"{project} could be taken"
+    if forced.counts == best.counts:
+        return f"{swap}, for an equally good portfolio: the choice is the committee's."
+    level = max(c for c, count in enumerate(best.counts) if forced.counts[c] != count)
+    fewer = counted(forced.counts[level], f"{table.categories[level]} project")
+    return f"{swap}, leaving {fewer} instead of {best.counts[level]}."
+
+
+def spending_limit(limits: Sequence[Limit]) -> Limit | None:
+    """The budget: the first cap on a column's total over all projects."""
+    return next((each for each in limits if each.weight and each.at_most is not None and not each.group), None)
+
+
+def budget_curve(
+    model: Model, table: Table, limits: Sequence[Limit], *, points: int = 12, time_limit: float | Budget = 30
+) -> list[tuple[float, tuple[int, ...]]]:
+    """(budget, counts) of the best selection, from no budget to enough for all. Infeasible budgets are left out."""
+    if (cap := spending_limit(limits)) is None or cap.weight is None or cap.at_most is None:
+        return []
+    budget, curve = Budget.of(time_limit), []
+    everything = float(np.nansum(column_numbers(table, cap.weight).clip(0)))
+    amounts = sorted(
+        {cap.at_most, *(float(f"{each:.3g}") for each in np.linspace(0, everything, points)[:-1]), everything}
+    )
+    for done, amount in enumerate(amounts):
+        budget.report("Trying each budget", done=done, total=len(amounts))
+        varied = [replace(cap, at_most=amount) if each is cap else each for each in limits]
+        if portfolio := _Selection(model, table, varied, budget).best():
+            curve.append((amount, portfolio.counts))
+    return curve
+
+
+class _Selection:
+    def __init__(self, model: Model, table: Table, limits: Sequence[Limit], budget: Budget) -> None:
+        self.table, self.limits, self.budget = table, limits, budget
+        self.levels = standing(model, table)
+        self.rows = [limit.whole(table) for limit in limits]
+
+    def best(
+        self, forced: int | None = None, *, keeping: Sequence[str] = (), thrifty: bool = False
+    ) -> Portfolio | None:
+        """Optimise one goal at a time, fixing each at its optimum."""
+        table, categories = self.table, range(len(self.table.categories))
+        goals = [-1 * (self.levels == level) for level in reversed(categories) if level in self.levels]
+        if keeping:
+            goals.append(-1 * np.isin(table.names, keeping))
+        if thrifty and (cap := spending_limit(self.limits)):
+            goals.append(np.array(cap.whole(table)[0]))
+        chosen, fixed = np.zeros(len(table), dtype=bool), []
+        for goal in goals:
+            if (found := self._minimise(goal, fixed, forced)) is None:
+                return None
+            chosen = found
+            fixed.append((goal, int(goal @ chosen)))
+        if not all(limit.allows(table, chosen) for limit in self.limits):
+            return None
+        counts = np.bincount(self.levels[chosen], minlength=len(categories))
+        return Portfolio(table.names_of(np.flatnonzero(chosen)), tuple(counts.tolist()))
+
+    def _minimise(self, goal: np.ndarray, fixed: list[tuple[np.ndarray, int]], forced: int | None) -> np.ndarray | None:
+        program = Program()
+        taken = program.variables(len(goal), cost=goal, low=np.arange(len(goal)) == forced, high=1, whole=True)
+        for amounts, low, high in self.rows:
+            program.require(
+                taken, np.array(amounts, dtype=float), -inf if low is None else low, inf if high is None else high
+            )
+        for factors, value in fixed:
+            program.require(taken, factors, value, value)
+        while (solution := program.solve(self.budget)).proven:
+            if solution.values is None:
+                return None
+            chosen = solution.values > 0.5
+            if all(limit.allows(self.table, chosen) for limit in self.limits):
+                return np.asarray(chosen)
+            # The solver's tolerance let this selection through; the exact sums do not.
+            program.require(taken, np.where(chosen, 1, -1), high=chosen.sum() - 1)
+        raise Undecided("Time ran out before a selection was proven to be the best.")

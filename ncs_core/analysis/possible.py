@@ -1,0 +1,152 @@
+"""How sure: what holds in every model that fits."""
+
+from collections.abc import Sequence
+from typing import Unpack
+
+import numpy as np
+
+from ncs_core.analysis.inquiry import Inquiry, Question
+from ncs_core.errors import Undecided
+from ncs_core.problem import Direction, Span, Table
+from ncs_core.sat.capacity import Weighing
+from ncs_core.sat.fit import Fit
+from ncs_core.sat.oracle import OutOfEffort
+from ncs_core.upsets import Upset
+
+_FIRST_EFFORT = 30
+
+ThresholdRanges = list[list[tuple[Span, Span] | None]]
+
+
+def possible_categories(
+    table: Table, *, projects: Sequence[str] | None = None, **question: Unpack[Question]
+) -> dict[str, list[str]]:
+    """For each unrated project (or each of `projects`), every category that some fitting model gives it, worst first.
+
+    If time runs out, the Undecided error carries the projects that were settled.
+    """
+    with Inquiry(table, **question) as inquiry:
+        rows = inquiry.rows(projects)
+        possible = np.zeros((len(rows), len(table.categories)), dtype=bool)
+        settled = possible.copy()
+
+        def answer() -> dict[str, list[str]]:
+            return {
+                table.names[row]: [table.categories[c] for c in np.flatnonzero(found)]
+                for row, found, known in zip(rows, possible, settled | possible, strict=True)
+                if known.all()
+            }
+
+        try:
+            if len(rows):
+                _settle(inquiry, rows, possible, settled)
+        except Undecided as error:
+            raise Undecided(f"{error} {len(answer())} of {len(rows)} projects were settled.", answer()) from None
+        return answer()
+
+
+def _settle(inquiry: Inquiry, rows: np.ndarray, possible: np.ndarray, settled: np.ndarray) -> None:
+    """Each fit that turns up answers for all projects at once. The hard questions wait until the easy ones are done."""
+    oracle, basis = inquiry.oracle, inquiry.basis()
+    possible |= _witnessed(inquiry, basis, rows)
+    oracle.aim(basis.thresholds)
+    effort = _FIRST_EFFORT
+    while len(waiting := np.argwhere(~(settled | possible))):
+        for place, category in waiting.tolist():
+            if possible[place, category]:
+                continue
+            inquiry.budget.report("Trying each category", done=int((settled | possible).sum()), total=possible.size)
+            claim = inquiry.demands.suppose(int(rows[place]), category, category)
+            try:
+                fit = oracle.solve(np.append(basis.claims, claim), effort=effort)
+            except OutOfEffort:
+                continue
+            settled[place, category] = True
+            if fit:
+                possible[place, category] = True
+                possible |= _witnessed(inquiry, fit, rows)
+        effort *= 4
+
+
+def _witnessed(inquiry: Inquiry, fit: Fit, rows: np.ndarray) -> np.ndarray:
+    """(rows, categories) what the projects get under this fit's profiles, with Tmin and Tmax or else with its votes."""
+    ranking, additivity = inquiry.demands.ranking, inquiry.settings.additivity
+    choices: list[Sequence[Upset]]
+    if additivity:
+        choices = [Weighing.of(fit, additivity).smallest_votes(inquiry.budget) or []]
+    else:
+        choices = [[fit.least(level) for level in fit.levels], [fit.most(level) for level in fit.levels]]
+    ends = []
+    for ranks in (ranking.worst[rows], ranking.best[rows])[: 1 if ranking.worst is ranking.best else 2]:
+        masks = ranking.coalitions(ranks, fit.thresholds[:, None, :])
+        spared = True if fit.vetoes is None else (ranks >= fit.vetoes[:, None, :]).all(axis=2)
+        passing = [
+            [upset.sufficient(row) for upset, row in zip(fit.spread(each), masks, strict=True)] for each in choices
+        ]
+        ends.append((np.array(passing) & spared).sum(axis=1)[..., None])
+    categories = np.arange(len(inquiry.table.categories))
+    return np.asarray(((ends[0] <= categories) & (categories <= ends[-1])).any(axis=0))
+
+
+def forcing_ratings(table: Table, project: str, **question: Unpack[Question]) -> list[str] | None:
+    """Where one category is left for a project, ratings and constraints that force it, none of them spare.
+
+    None if several categories are possible.
+    """
+    with Inquiry(table, **question) as inquiry:
+        demands, oracle, row = inquiry.demands, inquiry.oracle, table.row(project)
+        basis = inquiry.basis()
+        found = np.flatnonzero(_witnessed(inquiry, basis, np.array([row]))[0]).tolist()
+        if len(found) > 1:
+            return None
+        others = [(0, found[0] - 1), (found[0] + 1, demands.boundaries)]
+        escapes = [demands.suppose(row, low, high) for low, high in others if low <= high]
+
+        def forcing(claims: Sequence[int] | np.ndarray) -> set[int] | None:
+            used: set[int] = set()
+            for escape in escapes:
+                if oracle.solve([*claims, escape]):
+                    return None
+                used |= set(oracle.core) - {escape}
+            return used
+
+        if (needed := forcing(basis.claims)) is None:
+            return None
+        for claim in sorted(needed):
+            if claim in needed and (fewer := forcing(sorted(needed - {claim}))) is not None:
+                needed = fewer
+        return demands.names(sorted(needed))
+
+
+def threshold_ranges(table: Table, **question: Unpack[Question]) -> ThresholdRanges:
+    """[boundary][criterion] the easiest and the hardest threshold over all fitting models.
+
+    Both are stated at scores of the table, between which nothing is known. A single-peaked criterion has None.
+    """
+    with Inquiry(table, **question) as inquiry:
+        ranking, oracle, basis = inquiry.demands.ranking, inquiry.oracle, inquiry.basis()
+        x = oracle.encoding.x
+        easiest, hardest = basis.thresholds.copy(), basis.thresholds.copy()
+        plain = [s for s, (i, _) in enumerate(ranking.scales) if table.criteria[i].direction is not Direction.PEAK]
+        cells = [(boundary, scale) for boundary in range(x.profiles) for scale in plain]
+        for done, (boundary, scale) in enumerate(cells):
+            inquiry.budget.report("Moving each threshold", done=done, total=len(cells))
+            for found, limit, way in ((easiest, 0, -1), (hardest, int(ranking.sizes[scale]), 1)):
+                trial = limit  # the far end is usually possible, so it goes first
+                while found[boundary, scale] != limit:
+                    literal = x.accepts(scale, boundary, trial) if way < 0 else -x.accepts(scale, boundary, trial - 1)
+                    if fit := oracle.solve(basis.claims, given=[literal]):
+                        np.minimum(easiest, fit.thresholds, out=easiest)
+                        np.maximum(hardest, fit.thresholds, out=hardest)
+                    else:
+                        limit = trial - way
+                    trial = (limit + int(found[boundary, scale]) + (way > 0)) // 2
+        return [
+            [
+                (ranking.span_from(scales[0], low[scales[0]]), ranking.span_from(scales[0], high[scales[0]]))
+                if scales[0] in plain
+                else None
+                for scales in ranking.scales_of
+            ]
+            for low, high in zip(easiest.tolist(), hardest.tolist(), strict=True)
+        ]

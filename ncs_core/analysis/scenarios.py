@@ -1,0 +1,78 @@
+"""What changes between two versions of a model and its table."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ncs_core.model import Model
+from ncs_core.model.words import coalition_name, veto_phrase
+from ncs_core.problem import ALWAYS, Table
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """thresholds, coalitions, moved: a row for each difference, with the columns Before and After.
+
+    broken, mended: the projects whose rating only the old, or only the new, version restores.
+    """
+
+    thresholds: pd.DataFrame
+    coalitions: pd.DataFrame
+    moved: pd.DataFrame
+    broken: list[str]
+    mended: list[str]
+
+
+def compare_models(before: Model, after: Model, table: Table, table_after: Table | None = None) -> Comparison:
+    """Criteria, categories and projects are matched by name; one that only a single version has shows a dash."""
+    table_after = table if table_after is None else table_after
+    sides = ((before, table), (after, table_after))
+    was, now = (projects.names_of(np.flatnonzero(model.overrules(projects))) for model, projects in sides)
+    sortings = [dict(zip(projects.names, model.assign(projects).tolist(), strict=True)) for model, projects in sides]
+    return Comparison(
+        _differences(["Criterion", "For"], _thresholds(before), _thresholds(after)),
+        _differences(
+            ["Criteria", "For"], _coalitions(before, after, "not compared"), _coalitions(after, before, "not listed")
+        ),
+        _differences(
+            [table_after.name_header], *({(name,): label for name, label in each.items()} for each in sortings)
+        ),
+        broken=sorted(set(now) - set(was), key=table_after.row),
+        mended=sorted((set(was) - set(now)) & set(table_after.names), key=table_after.row),
+    )
+
+
+def _differences(
+    keys: list[str], before: dict[tuple[str, ...], str], after: dict[tuple[str, ...], str]
+) -> pd.DataFrame:
+    rows = [
+        (*key, before.get(key, "–"), after.get(key, "–")) for key in before | after if before.get(key) != after.get(key)
+    ]
+    return pd.DataFrame(rows, columns=[*keys, "Before", "After"], dtype="str")
+
+
+def _thresholds(model: Model) -> dict[tuple[str, ...], str]:
+    phrases: dict[tuple[str, ...], str] = {}
+    for i, criterion in enumerate(model.criteria):
+        for boundary, label in enumerate(model.categories[1:]):
+            phrases[criterion.name, label] = criterion.phrase(model.profiles[boundary][i])
+            if model.tolerated and (span := model.tolerated[boundary][i]) != ALWAYS:
+                phrases[criterion.name, f"veto of {label}"] = veto_phrase(criterion, span)
+    return phrases
+
+
+def _coalitions(model: Model, other: Model, unlisted: str) -> dict[tuple[str, ...], str]:
+    """Two upsets differ exactly where one lacks a minimal coalition of the other."""
+    if (model.criteria, model.categories) != (other.criteria, other.categories):
+        other = model
+    one_upset = len(set(model.upsets)) == len(set(other.upsets)) == 1
+    verdicts: dict[tuple[str, ...], str] = {}
+    for boundary in model.boundaries[: 1 if one_upset else None]:
+        label = "every category" if one_upset else model.categories[boundary + 1]
+        own, theirs = model.upsets[boundary], other.upsets[boundary]
+        if own != theirs and own.minimal() is None:
+            verdicts["others, too many to list", label] = unlisted
+        for mask in (*(own.minimal() or ()), *(theirs.minimal() or ())):
+            verdicts[coalition_name(model.criteria, mask), label] = "enough" if mask in own else "not enough"
+    return verdicts
