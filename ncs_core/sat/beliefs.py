@@ -63,7 +63,7 @@ def _at_most(encoding: Encoding, terms: list[tuple[int, int]], bound: int) -> It
         yield []
         return
     cnf = pindakaas.CNF()
-    inputs = cnf.new_vars(len(terms))
+    inputs = list(cnf.new_vars(len(terms)))
     products = [literal * amount for literal, (amount, _) in zip(inputs, terms, strict=True)]
     plain = len({abs(amount) for amount, _ in terms}) == 1 and len(terms) <= 500
     encoder = pindakaas.Encoder.TOTALIZER if plain else pindakaas.Encoder.MIXED_RADIX

@@ -1,6 +1,7 @@
 """Scores as ranks, and rank thresholds back as round numbers."""
 
 import math
+import sys
 from collections.abc import Iterable
 from functools import cached_property
 from math import inf
@@ -141,7 +142,9 @@ def roundest(above: float, up_to: float) -> float:
         up_to = above + max(1.0, abs(above))
     if above < 0 <= up_to:
         return 0.0
-    middle = above / 2 + up_to / 2
+    if max(abs(above), abs(up_to)) > 1e300:
+        return min(up_to, sys.float_info.max)
+    middle = (above + up_to) / 2
     # A gap holds at most one multiple of a step wider than itself, so no coarser step needs trying.
     widest = math.floor(math.log10(up_to - above)) + 1
     for digits in (-widest, 1 - widest):
