@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import plotly.graph_objects as go
 
-from ncs_core.figures.labels import clipped, criterion_letters, level_tags, text_width
+from ncs_core.figures.labels import clipped, criterion_letters, escaped, level_tags, text_width
 from ncs_core.figures.lattice import WHOLE_LATTICE, Frontier, in_rows, pick
 from ncs_core.figures.marks import Drawing
 from ncs_core.figures.nodes import AGAINST, OPEN, Evidence, Node, describe
@@ -16,7 +16,7 @@ from ncs_core.problem import Table
 from ncs_core.upsets import everyone, members
 
 _GUTTER = 30
-_LINE = 14
+_LINE = 15
 _LONGEST_NAME = 16
 
 
@@ -38,6 +38,7 @@ def hasse(
     overruled: Collection[str] = (),
     dark: bool = False,
     width: int = NARROW,
+    legend: bool = True,
 ) -> Hasse:
     """Coalitions by size, smallest at the bottom. A node's customdata[0] is its mask, as a decimal string.
 
@@ -59,7 +60,9 @@ def hasse(
 
     nested, roomy = len(set(model.upsets)) > 1, size <= 4
     tags = level_tags(model.categories) if nested else []
-    captions = [_caption(node, letters, tags, " " if roomy else "<br>") for node in nodes]
+    room = {mask: (width - _GUTTER) / len(row) - 6 for row in rows for mask in row}
+    named = roomy and all(n.projects == len(n.names) and text_width(_guests(n), 14) <= room[n.mask] for n in nodes)
+    captions = [_caption(node, letters, tags, named, roomy) for node in nodes]
     marker, lines = 22 if roomy else 16, max(map(_lines, captions))
     pitch = max(marker + 18 + _LINE * lines, 70 if roomy else 50)
     levels = [float(level * pitch) for level in range(len(rows))]
@@ -81,11 +84,14 @@ def hasse(
         lettering([*sizes, ("size", (gutter / 2, levels[-1] + 18))], theme, color=theme.muted),
     ]
     if any(node.projects for node in nodes):
-        notes.append("A number in brackets counts the projects that sit on a coalition.")
+        shown = "In italics are" if named else "A number in brackets counts"
+        notes.append(f"{shown} the projects that reach the profile on exactly those criteria.")
     if nested:
         notes.append("The upsets nest: under each coalition stands the best category for which it suffices.")
     if evidence:
         notes.append(f"Given these profiles, the ratings force every coalition that has no {OPEN} or {AGAINST} in it.")
+    if not legend:
+        traces = [trace | {"showlegend": False} for trace in traces]
     extent = [-marker / 2 - 12 - _LINE * max(map(_lines, captions[: len(rows[0])])), levels[-1] + 28]
     axes = {"xaxis": {**BLANK_AXIS, "range": [gutter, 1]}, "yaxis": {**BLANK_AXIS, "range": extent}}
     return Hasse(framed(traces, theme, extent[1] - extent[0], width, **axes), " ".join(filter(None, notes)))
@@ -109,10 +115,19 @@ def _name(mask: int, letters: list[str]) -> str:
     return clipped(short, _LONGEST_NAME) or "none"
 
 
-def _caption(node: Node, letters: list[str], tags: list[str], joint: str) -> str:
-    name = f"<b>{_name(node.mask, letters)}</b>" if node.minimal else _name(node.mask, letters)
-    count = f"({node.projects})" if node.projects < 1000 else f"({node.projects // 1000}k)"
-    return name + (joint + count) * bool(node.projects) + (f"<br>{tags[node.reach]}" if tags and node.reach else "")
+def _guests(node: Node) -> str:
+    return escaped(", ".join(node.names))
+
+
+def _caption(node: Node, letters: list[str], tags: list[str], named: bool, roomy: bool) -> str:
+    """The coalition, then its projects by name or by number, then how far it reaches."""
+    caption = f"<b>{_name(node.mask, letters)}</b>" if node.minimal else _name(node.mask, letters)
+    if node.projects and named:
+        caption += f"<br><i>{_guests(node)}</i>"
+    elif node.projects:
+        count = node.projects if node.projects < 1000 else f"{node.projects // 1000}k"
+        caption += f"{' ' if roomy else '<br>'}({count})"
+    return caption + (f"<br>{tags[node.reach]}" if tags and node.reach else "")
 
 
 def _excerpt(

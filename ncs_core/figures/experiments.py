@@ -1,6 +1,6 @@
 """The plots of a computational study: a measure against one factor, a line a method."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,7 @@ from ncs_core.experiments.design import CONTENDERS, method_label
 from ncs_core.experiments.summary import Sweep
 from ncs_core.figures.labels import clipped, escaped
 from ncs_core.figures.style import NARROW, SYMBOLS, Theme, Trace, chart_axis, decoration, framed, legend_entry
+from ncs_core.text import decimal
 
 # Each measure's axis title, and how its values are written.
 MEASURES = {
@@ -20,23 +21,20 @@ MEASURES = {
 _MOST_TICKS = 12
 
 
-def sweep_figure(
-    sweep: Sweep, measure: str, *, methods: Collection[str] | None = None, dark: bool = False, width: int = NARROW
-) -> go.Figure:
+def sweep_figure(sweep: Sweep, measure: str, *, dark: bool = False, width: int = NARROW) -> go.Figure:
     """One of `MEASURES`, with a band between its quartiles and, on a log scale, the fitted growth as a dotted line.
 
     A cross in the strip above the plot marks each size at which some of a method's runs did not finish.
     """
     theme, order = Theme.of(dark), list(dict.fromkeys([*CONTENDERS, *sweep.methods]))
-    shown = [method for method in sweep.methods if methods is None or method in methods]
     traces: list[Trace] = []
     crosses: list[Trace] = []
     fitted = False
-    for method in shown:
+    for method in sweep.methods:
         cells, position = sweep.of(method), order.index(method)
         label, color = escaped(clipped(method_label(method), 24)), theme.color(position)
         if cells[measure].notna().any() or measure == "seconds":
-            traces += _curve(cells, measure, label, color, SYMBOLS[position % len(SYMBOLS) - position // len(SYMBOLS)])
+            traces += _curve(cells, measure, label, color, SYMBOLS[position % len(SYMBOLS)])
         if measure != "restoration" and (growths := sweep.growths(method, measure)):
             values = cells[measure].dropna().index.to_numpy(float)
             points = list(zip(values.tolist(), growths[0].at(values).tolist(), strict=True))
@@ -53,7 +51,7 @@ def sweep_figure(
     sizes = sorted(sweep.cells[sweep.factor].unique().tolist())
     ticks = {"tickvals": sizes, "tickformat": ",d"} if len(sizes) <= _MOST_TICKS else {}
     strip = min(0.3, 0.04 * len(crosses))
-    scale = {"tickformat": ".0%"} if measure == "restoration" else {"type": "log", "dtick": _decades(sweep, measure)}
+    scale = {"tickformat": ".0%"} if measure == "restoration" else _log_scale(sweep.cells[measure])
     return framed(
         traces,
         theme,
@@ -62,7 +60,7 @@ def sweep_figure(
         xaxis=chart_axis(
             theme, f"Number of {sweep.factor}", type="log" if sweep.factor == "ratings" else "linear", **ticks
         ),
-        yaxis=chart_axis(theme, MEASURES[measure][0], domain=[0, 1 - strip], minorloglabels="complete", **scale),
+        yaxis=chart_axis(theme, MEASURES[measure][0], domain=[0, 1 - strip], **scale),
         yaxis2={
             "visible": False,
             "fixedrange": True,
@@ -72,9 +70,15 @@ def sweep_figure(
     )
 
 
-def _decades(sweep: Sweep, measure: str) -> str | int:
+def _log_scale(medians: pd.Series) -> dict[str, object]:
     """Ticks at 1, 2 and 5 while the values span little, else at powers of ten."""
-    return 1 if sweep.cells[measure].max() > 100 * sweep.cells[measure].min() else "D2"
+    steps = (1,) if medians.max() > 100 * medians.min() else (1, 2, 5)
+    ticks = [float(f"{step}e{power}") for power in range(-6, 10) for step in steps]
+    return {
+        "type": "log",
+        "tickvals": ticks,
+        "ticktext": [f"{tick:,.0f}" if tick >= 1 else decimal(tick) for tick in ticks],
+    }
 
 
 def _curve(cells: pd.DataFrame, measure: str, label: str, color: str, symbol: str) -> Iterator[Trace]:

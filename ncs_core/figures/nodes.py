@@ -20,7 +20,10 @@ _LISTED_PROJECTS = 8
 
 @dataclass(frozen=True)
 class Node:
-    """`reach` is the best category for which the coalition suffices. `doubt` is OPEN, AGAINST or ''."""
+    """`reach` is the best category for which the coalition suffices. `doubt` is OPEN, AGAINST or ''.
+
+    `projects` counts those that sit on it, and `names` has the first few.
+    """
 
     mask: int
     sufficient: bool
@@ -28,6 +31,7 @@ class Node:
     reach: int
     doubt: str
     projects: int
+    names: list[str]
     overruled: bool
     hover: str
 
@@ -70,7 +74,19 @@ def describe(
         if len(rows) > len(listed):
             lines.append(f"and {len(rows) - len(listed):,} more")
         crossed, hover = bool(struck[rows].any()), "<br>".join(lines)
-        nodes.append(Node(mask, sufficient, minimal[position], reach[position], doubt, len(rows), crossed, hover))
+        nodes.append(
+            Node(
+                mask,
+                sufficient,
+                minimal[position],
+                reach[position],
+                doubt,
+                len(rows),
+                table.names_of(listed),
+                crossed,
+                hover,
+            )
+        )
     return nodes
 
 

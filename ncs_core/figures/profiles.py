@@ -28,7 +28,7 @@ from ncs_core.problem import ALWAYS, NEVER, Direction, Span, Table
 Ranges = Sequence[Sequence[tuple[Span, Span] | None]]
 
 _NARROWEST_COLUMN = 100
-_LAST_COLUMN = 0.85
+_LAST_COLUMN = 1.05
 _LINE = 15
 _BAR = 16
 

@@ -22,7 +22,7 @@ CLEAR = "rgba(0,0,0,0)"
 # Level colours are pale enough to carry this text in both themes.
 ON_LEVEL = "#1b2028"
 BLANK_AXIS = {"visible": False, "fixedrange": True}
-SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "pentagon", "hexagram", "cross")
+SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "pentagon", "hexagram", "cross", "hourglass")
 _WORST_TO_BEST = np.array([(228, 139, 120), (238, 174, 112), (240, 212, 119), (156, 203, 143), (79, 179, 174)])
 _LEGEND_LINE = 20
 
@@ -56,7 +56,7 @@ _LIGHT = Theme(
     "#d5d9df",
     "#ffffff",
     "#c22727",
-    ("#1f5fc4", "#b02a8f", "#33383f", "#b85c00", "#0b7a55", "#6b46c1", "#0e7c99", "#7d6608"),
+    ("#1f5fc4", "#b02a8f", "#33383f", "#b85c00", "#6b46c1", "#0b7a55", "#0e7c99", "#7d6608", "#a8324a"),
 )
 _DARK = Theme(
     "#f1f3f6",
@@ -64,7 +64,7 @@ _DARK = Theme(
     "#3b424d",
     "#0e1117",
     "#ff7b72",
-    ("#6cb0ff", "#f58ad8", "#e3e7ec", "#ffa657", "#56d3a0", "#b79cff", "#5fd4f0", "#d6c35c"),
+    ("#6cb0ff", "#f58ad8", "#e3e7ec", "#ffa657", "#b79cff", "#56d3a0", "#5fd4f0", "#d6c35c", "#ff9aa8"),
 )
 
 
