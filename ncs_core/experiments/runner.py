@@ -5,7 +5,15 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    BrokenExecutor,
+    CancelledError,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    wait,
+)
 from contextlib import closing, contextmanager, suppress
 from itertools import islice
 from multiprocessing.connection import Connection
@@ -104,12 +112,15 @@ def _start_worker(lifeline: Connection) -> None:
 def _cluster(address: str) -> Iterator[Workers]:
     """Dask gives the runs of a worker that dies to the others."""
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError:
         raise InputError("A scheduler needs Dask: pip install 'ncs-workbench[cluster]'.") from None
     try:
         client = Client(address, timeout=_CONNECTION_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"No Dask scheduler answers at {address!r}.") from error
-    with client:
-        yield client.get_executor(pure=False), lambda: sum(client.nthreads().values())
+    try:
+        with client:
+            yield client.get_executor(pure=False), lambda: sum(client.nthreads().values())
+    except (OSError, CancelledError, KilledWorker) as error:
+        raise InputError(f"The cluster at {address} failed a run or went away. Run again to resume.") from error
