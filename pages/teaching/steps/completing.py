@@ -1,0 +1,44 @@
+"""Step 6: the upsets that the ratings leave to choose from."""
+
+import streamlit as st
+
+from ncs_core.figures import hasse
+from ncs_core.learning import evidence
+from ncs_core.lesson import worked
+from ncs_core.text import listed
+from pages.common.widgets import chart, is_dark
+from pages.teaching.steps.parts import criterion_sliders
+
+_READINGS = {"Tmin": "none of them", "Trand": "some at random", "Tmax": "all of them"}
+
+
+def many_models() -> None:
+    models = worked.completions(st.session_state.setdefault("completion-seed", 1))
+    st.markdown(
+        f"With the profiles of step 3, the ratings settle every coalition but "
+        f"{listed(map(worked.braces, worked.open_coalitions()))}. Any choice among these restores all six ratings, "
+        "yet the choices can disagree on a new project. **Move its scores.**"
+    )
+    project = worked.newcomer(
+        criterion_sliders("new", "New project on **{}**", (5, 1, 3, 1), worked.HIGHEST, worked.GRID)
+    )
+    for (name, model), column in zip(models.items(), st.columns(len(models)), strict=True):
+        with column:
+            st.markdown(
+                f"**{name}** accepts {_READINGS[name]}: the new project gets **{model.assign(project).iloc[0]}**"
+            )
+            forced = evidence(model, worked.rated())
+            diagram = hasse(
+                model, project, 0, evidence=forced, chosen=project.names, dark=is_dark(), width=400, legend=False
+            )
+            chart(diagram.figure, key=f"completion-{name}")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(
+            "Filled: sufficient. Diamond: minimal. ?: left open. "
+            "Thick ring: where the new project reaches ★★; thin ring: ★★★."
+        )
+        st.button("Draw Trand again", on_click=_draw_again, icon=":material/casino:")
+
+
+def _draw_again() -> None:
+    st.session_state["completion-seed"] += 1

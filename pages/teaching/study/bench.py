@@ -1,0 +1,95 @@
+"""Design an experiment, start it, and watch it fill in."""
+
+import streamlit as st
+
+from ncs_core.errors import InputError
+from ncs_core.experiments import CONTENDERS, PRESETS, Design, method_label, whole_numbers
+from ncs_core.experiments.background import Laboratory
+from ncs_core.experiments.design import FACTORS
+from ncs_core.experiments.generator import HIDDEN
+from ncs_core.text import counted
+from pages.common.widgets import literal, show_error
+from pages.teaching.study import plots
+
+_DESIGNS = {"class": "For a class: small tables", "talk": "The talk's design: hours", "free": "Free design"}
+_POLL_SECONDS = 2
+
+
+@st.cache_resource
+def _laboratory() -> Laboratory:
+    """One for the whole server, so a refresh finds the experiment still running."""
+    return Laboratory()
+
+
+def show() -> None:
+    laboratory = _laboratory()
+    running = laboratory.running
+    _offer(laboratory)
+    if laboratory.total:
+        st.fragment(_results, run_every=_POLL_SECONDS if running else None)(laboratory, running)
+
+
+def _offer(laboratory: Laboratory) -> None:
+    top = st.container(horizontal=True, vertical_alignment="center")
+    choice = top.radio(
+        "Design", list(_DESIGNS), format_func=_DESIGNS.__getitem__, horizontal=True, label_visibility="collapsed"
+    )
+    try:
+        if choice in PRESETS:
+            design = PRESETS[choice]
+        else:
+            with st.expander("Sizes and methods", expanded=not laboratory.total):
+                design = _free_design()
+    except InputError as error:
+        show_error(error)
+        return
+    if top.button(f"Start {counted(design.count, 'run')}", type="primary", disabled=laboratory.running):
+        laboratory.start(design)
+        st.rerun()
+    if choice in PRESETS:
+        st.caption(design.describe())
+
+
+def _free_design() -> Design:
+    *sizes, last = st.columns(4)
+    ratings, criteria, categories = (
+        column.text_input(f"Numbers of {factor}", start, help="Separate them with commas. Every combination is run.")
+        for column, factor, start in zip(sizes, FACTORS, ("16, 32, 64", "5", "3"), strict=True)
+    )
+    iterations = last.number_input("Iterations", 1, 1000, 5)
+    columns = st.columns(4)
+    noise = columns[0].number_input("Wrong ratings (%)", 0, 100, 0)
+    hidden = columns[1].selectbox("Hidden model", HIDDEN, format_func=str.capitalize)
+    time_limit = columns[2].number_input("Time limit of a run (s)", 0.1, 3600.0, 10.0, 1.0, "%g")
+    seed = columns[3].number_input("Seed", 0, 10**9, 0)
+    methods = st.pills(
+        "Methods", list(CONTENDERS), selection_mode="multi", default=Design().methods, format_func=method_label
+    )
+    return Design(
+        ratings=whole_numbers(ratings),
+        criteria=whole_numbers(criteria),
+        categories=whole_numbers(categories),
+        iterations=iterations,
+        methods=methods,
+        noise=noise / 100,
+        hidden=hidden,
+        time_limit=time_limit,
+        seed=seed,
+    )
+
+
+def _results(laboratory: Laboratory, was_running: bool) -> None:
+    if was_running and not laboratory.running:
+        st.rerun()
+    runs = laboratory.runs()
+    count = f"{len(runs):,} of {counted(laboratory.total, 'run')}"
+    if was_running:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.progress(len(runs) / laboratory.total, count)
+            st.button("Stop", on_click=laboratory.stop)
+    elif laboratory.failure:
+        st.error(f"The experiment ended after {count}. {literal(laboratory.failure)}")
+    elif len(runs) < laboratory.total:
+        st.warning(f"Stopped after {count}.")
+    if len(runs):
+        plots.show(runs, "Measured on this server")

@@ -1,0 +1,124 @@
+"""The lesson, the experiments, and the figures as Chromium lays them out."""
+
+from itertools import combinations
+
+import pytest
+from playwright.sync_api import expect
+from plotly.offline import get_plotlyjs
+
+from ncs_core.figures import hasse, profiles_figure
+from tests.browser import driver
+from tests.figures.samples import awkward
+
+LABEL_BOXES = """async figure => {
+    const plot = await Plotly.newPlot('plot', JSON.parse(figure));
+    const lines = [...plot.querySelectorAll('.textpoint text, .legendtext')].flatMap(text => {
+        const parts = [...text.querySelectorAll('tspan.line')];
+        return parts.length ? parts : [text];
+    });
+    return lines.filter(line => line.textContent)
+        .map(line => [line.textContent, line.getBoundingClientRect().toJSON()]);
+}"""
+
+
+def click_coalition(page, caption):
+    """A node stands just above its caption."""
+    box = page.locator(".textpoint text").get_by_text(caption, exact=True).last.bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] - 20)
+    page.locator(".hovertext").wait_for()
+    page.mouse.down()
+    page.mouse.up()
+    driver.wait_idle(page)
+
+
+def row_of(page, project):
+    return page.get_by_role("row").filter(has_text=project).first
+
+
+def test_a_class_goes_through_the_lesson_and_the_study_stays(page, server):
+    before = driver.text_of(driver.headline(page))
+    driver.visit(page, f"{server.url}/lesson?step=nonsense")
+    driver.click(page, "Next: Stars")
+    assert page.url.endswith("/lesson?step=2")
+    expect(row_of(page, "p2")).not_to_contain_text("★★ 3.5")
+    page.get_by_role("slider").first.press("ArrowLeft")
+    expect(row_of(page, "p2")).to_contain_text("★★ 3.5")
+
+    driver.click(page, "Next: Coalitions")
+    rating = row_of(page, "p6").get_by_role("cell").last
+    for caption, stars in (("a", "★★★"), ("ab", "★")):
+        click_coalition(page, caption)
+        expect(rating).to_have_text(stars)
+
+    driver.click(page, "Next: Learning")
+    driver.click(page, "Hint")
+    driver.shows(page, "No click can mend that")
+    driver.click(page, "Let the solver do it")
+    driver.shows(page, "6 of 6 restored")
+
+    driver.click(page, "Next: Formulas")
+    driver.shows(page, "62 variables, 237 clauses")
+    driver.click(page, "p5")
+    driver.shows(page, "62 variables, 221 clauses")
+    driver.click(page, "4 · Learning")
+    driver.shows(page, "6 of 6 restored")
+
+    driver.click(page, "6 · Many models")
+    driver.shows(page, "Tmax accepts all of them: the new project gets ★★")
+    driver.click(page, "Next: Variants")
+    driver.shows(page, "No: p1, p2 and p3 conflict")
+    driver.click(page, "Next: Exercises")
+    driver.choose(page, "Criterion", "d")
+    driver.choose(page, "New score", "2")
+    driver.shows(page, "Right. With 2 on d, p6 gets ★★")
+
+    driver.go_to(page, "Workbench")
+    expect(driver.headline(page)).to_have_text(before)
+
+
+def test_an_experiment_fills_in_stops_and_opens_again(page, server, tmp_path):
+    driver.visit(page, f"{server.url}/experiments")
+    driver.click(page, "Run your own")
+    page.get_by_text("Free design").click()
+    iterations = page.get_by_role("spinbutton", name="Iterations")
+    iterations.fill("1000")
+    iterations.press("Enter")
+    driver.button(page, "Start 9,000 runs").click()
+    expect(page.locator(".js-plotly-plot")).to_have_count(2)
+    driver.click(page, "Stop")
+    driver.shows(page, "Stopped after")
+
+    runs, other = tmp_path / "runs.csv", tmp_path / "other.csv"
+    runs.write_bytes(driver.download(page, "All runs (CSV)"))
+    other.write_text("Project,Rating\n")
+    driver.click(page, "Open a file")
+    for file, answer in ((other, "This is not a file of runs"), (runs, "From your file")):
+        page.locator("input[type=file]").set_input_files(file)
+        driver.shows(page, answer)
+
+
+@pytest.fixture(scope="module")
+def canvas(browser):
+    page = browser.new_page(**driver.PROJECTOR)
+    page.set_content("<body style='margin: 0'><div id='plot' style='width: 620px'></div>")
+    page.add_script_tag(content=get_plotlyjs())
+    yield page
+    page.close()
+
+
+@pytest.mark.parametrize(("size", "levels", "count"), [(4, 2, 0), (4, 5, 6), (6, 5, 900), (9, 3, 50), (20, 5, 300)])
+def test_no_label_overlaps_another_or_leaves_the_figure(canvas, size, levels, count):
+    model, table = awkward(size, levels, count, words=size == 9)
+    marked = {"chosen": table.names[:3], "overruled": table.names[2:5]}
+    for figure in (profiles_figure(model, table, **marked), hasse(model, table, 0, **marked).figure):
+        labels = canvas.evaluate(LABEL_BOXES, figure.to_json())
+        assert len(labels) > 2 * size
+        assert [text for text, box in labels if box["left"] < 0 or box["right"] > 620 or box["top"] < 0] == []
+        # A line's box is taller than its ink.
+        overlaps = [
+            (first, second)
+            for (first, a), (second, b) in combinations(labels, 2)
+            if min(a["right"], b["right"]) > max(a["left"], b["left"])
+            and min(a["bottom"], b["bottom"]) > max(a["top"], b["top"]) + 3
+        ]
+        assert overlaps == []
