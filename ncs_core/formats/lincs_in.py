@@ -66,15 +66,18 @@ def read_alternatives(text: str, problem: Problem) -> Table:
     rows, _ = text_rows(re.sub(r"(?m)^#.*", "", text), ",")
     numbered = {number: row for number, row in enumerate(rows, start=1) if any(row)}
     expected = ["name", *(each.name for each in problem.table.criteria), "category"]
-    if not numbered or list(map(one_line, numbered.pop(min(numbered)))) != expected:
-        raise InputError(f"These alternatives do not match the problem: their header must be {listed(expected)}.")
+    headers = list(map(one_line, numbered.pop(min(numbered)))) if numbered else []
+    if absent := [repr(header) for header in expected if header not in headers]:
+        raise InputError(f"These alternatives do not match the problem: they need a column for {listed(absent)}.")
     check_size(len(numbered), 0)
     if ragged := [
-        f"Row {at} has {counted(len(row), 'cell')}." for at, row in numbered.items() if len(row) != len(expected)
+        f"Row {at} has {counted(len(row), 'cell')}." for at, row in numbered.items() if len(row) != len(headers)
     ]:
-        raise InputError(f"Each alternative needs {len(expected)} cells.", ragged)
+        raise InputError(f"Each alternative needs {len(headers)} cells.", ragged)
     readings = readings_of(problem.table)
-    columns = (Column(each.header, cleaned([row[at] for row in numbered.values()])) for at, each in enumerate(readings))
+    positions = map(headers.index, expected)
+    cells = (cleaned([row[position] for row in numbered.values()]) for position in positions)
+    columns = map(Column, (reading.header for reading in readings), cells)
     table = assemble(Sheet(tuple(columns), list(numbered)), readings, ON_SCREEN)
     scores = [_as_lincs(entry, column) for entry, column in zip(problem.entries, table.scores.T, strict=True)]
     return replace(table, scores=np.column_stack(scores))

@@ -59,7 +59,8 @@ def _inexpressible(table: Table, model: Model | None) -> list[str]:
     tolerated = zip(table.criteria, zip(*(model and model.tolerated) or (), strict=True), strict=False)
     if vetoed := [criterion.name for criterion, spans in tolerated if set(spans) != {ALWAYS}]:
         faults.append(f"A veto: on {listed(vetoed)}.")
-    return faults
+    reserved = [each.name for each in table.criteria if each.name in ("name", "category")]
+    return faults + [f"A criterion called {name!r}, which is one of lincs' own columns." for name in reserved]
 
 
 def _yaml(kind: str, **entries: Any) -> str:
@@ -71,11 +72,12 @@ def _yaml(kind: str, **entries: Any) -> str:
 
 def _alternatives(table: Table, cells: tuple[list[Any], ...]) -> str:
     text = io.StringIO()
-    # Quotes keep a name such as "#1" from being a comment.
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
     writer.writerow(["name", *(shielded(each.name) for each in table.criteria), "category"])
     ratings = range_labels(table, table.lowest, table.highest)
-    writer.writerows(zip(map(shielded, table.names), *cells, map(shielded, ratings), strict=True))
+    # lincs skips a name such as "#1" as a comment, even in quotes.
+    names = (f" {name}" if name.startswith("#") else shielded(name) for name in table.names)
+    writer.writerows(zip(names, *cells, map(shielded, ratings), strict=True))
     return text.getvalue()
 
 
@@ -111,7 +113,7 @@ def _criterion(criterion: Criterion, scores: np.ndarray, spans: tuple[Span, ...]
     entry |= {"min_value": least, "max_value": most}
     closed = [None if span == NEVER else [kind(max(span.low, least)), kind(min(span.high, most))] for span in spans]
     if criterion.direction is Direction.PEAK:
-        accepted = {"kind": "intervals", "intervals": closed}
+        accepted: Entry = {"kind": "intervals", "intervals": closed}
     else:
         side = 1 if criterion.direction is Direction.MIN else 0
         accepted = {"kind": "thresholds", "thresholds": [pair and pair[side] for pair in closed]}

@@ -10,7 +10,15 @@ from typing import Any
 from ncs_core.model import Model
 from ncs_core.problem import Table
 from ncs_core.report.workbook_rule import RuleSheet, address, column_letters
-from ncs_core.tables.export import export_columns, holds_numbers, new_workbook, write_columns, write_text
+from ncs_core.tables.export import (
+    FAINT,
+    HEADING,
+    export_columns,
+    holds_numbers,
+    new_workbook,
+    write_columns,
+    write_text,
+)
 from ncs_core.tables.sheet import Column
 
 SPARE_ROWS = 200
@@ -46,14 +54,17 @@ def workbook(table: Table, model: Model) -> bytes:
 
 def _write_verdicts(book: Any, page: Any, columns: list[Column], rows: list[int], verdict: str) -> None:
     """Each formula carries its present value, for viewers that do not calculate."""
-    live, fixed = book.add_format({"bold": True, "bg_color": "#F3F5F8"}), book.add_format({"font_color": "#666666"})
+    live, fixed = (
+        book.add_format({"bold": True, "bg_color": "#F3F5F8", "indent": 1}),
+        book.add_format(FAINT | {"indent": 1}),
+    )
     labels, position = columns[-1].cells, len(columns) - 1
     formula = f"=INDEX(Working!{verdict}:{verdict},ROW()+{_FIRST_STEP - _FIRST_PROJECT})"
     for row in sorted(set(range(len(labels))) - set(rows)):
         write_text(page, row + _FIRST_PROJECT, position, labels[row], fixed)
     for row in rows:
         page.write_formula(row + _FIRST_PROJECT, position, formula, live, labels[row] if row < len(labels) else "")
-    page.set_column(position, position, max([18, *(len(label) + 3 for label in set(labels))]))
+    page.set_column(position, position, max([22, *(len(label) + 3 for label in set(labels))]))
 
 
 def _guide_typing(page: Any, columns: list[Column], rule: RuleSheet, positions: list[int], last: int) -> None:
@@ -77,11 +88,9 @@ class _Working:
 
     def __init__(self, book: Any, rule: RuleSheet, rows: list[int]) -> None:
         self._page, self._rule, self._rows = book.add_worksheet("Working"), rule, rows
-        self._heading = book.add_format({"bold": True, "bg_color": "#E8ECF2", "text_wrap": True, "valign": "top"})
+        self._heading = book.add_format(HEADING | {"align": "center", "valign": "top"})
         self._bold, self._centred = book.add_format({"bold": True}), book.add_format({"align": "center"})
-        self._faint = book.add_format(
-            {"font_color": "#666666", "align": "center", "num_format": '[>1E+306]"";[<-1E+306]"";General'}
-        )
+        self._faint = book.add_format(FAINT | {"align": "center", "num_format": '[>1E+306]"";[<-1E+306]"";General'})
         self._column = 0
 
     def _step(self, header: str, formula: str, title: str = "") -> str:
@@ -102,13 +111,13 @@ class _Working:
         self._page.freeze_panes(_FIRST_STEP, 1)
         write_text(self._page, 2, 0, "Lowest accepted")
         write_text(self._page, 3, 0, "Highest accepted")
-        # INDEX and ROW keep working when rows of Projects are sorted, inserted or deleted.
+        # Unlike a plain reference, INDEX keeps working when rows of Projects are sorted, inserted or deleted.
         name, *cells = (
-            f"INDEX(Projects!{letters}:{letters},ROW()-{_FIRST_STEP - _FIRST_PROJECT})"
+            f"INDEX(Projects!{letters}:{letters},@-{_FIRST_STEP - _FIRST_PROJECT})"
             for letters in map(column_letters, [0, *positions])
         )
         self._step("Project", f'IF({name}<>"",{name}&"",IF(COUNTA({",".join(cells)})>0,"(no name)",""))')
-        scores = []
+        scores: list[str] = []
         for criterion, cell, levels in zip(model.criteria, cells, self._rule.levels, strict=True):
             score = _position(cell, levels) if levels else f"IF(ISNUMBER({cell}),{cell},NA())"
             formula = f'IF($A@="","",IF(OR(TRIM({cell})="",TRIM({cell})="?"),"?",{score}))'
@@ -118,7 +127,8 @@ class _Working:
         low = self._step("Sure of", f'IF($A@="","",{sure})', "Category, from 1") + "@"
         high = self._step("At best", f'IF($A@="","",{hoped})') + "@"
         worst, best = (f"INDEX({self._rule.categories},{end})" for end in (low, high))
-        spread = f'IF({high}={len(model.categories)},{worst}&" or better",IF({low}=1,{best}&" or worse",{worst}&" to "&{best}))'
+        closed = f'IF({low}=1,{best}&" or worse",{worst}&" to "&{best})'
+        spread = f'IF({high}={len(model.categories)},{worst}&" or better",{closed})'
         return self._step("Rating", f'IF($A@="","",IFERROR(IF({low}={high},{worst},{spread}),"{UNREADABLE}"))')
 
     def _boundary(self, model: Model, boundary: int, scores: list[str]) -> tuple[str, str]:

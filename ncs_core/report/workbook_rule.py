@@ -7,7 +7,7 @@ from typing import Any
 from ncs_core.model import Model
 from ncs_core.model.rule import Profile
 from ncs_core.problem import NEVER, Criterion, Direction, Span
-from ncs_core.tables.export import ExactNumber, write_text
+from ncs_core.tables.export import HEADING, ExactNumber, write_text
 from ncs_core.tables.spelling import free_name
 from ncs_core.upsets import Ceilings, Roots, Upset, Votes
 
@@ -37,7 +37,7 @@ class RuleSheet:
     def __init__(self, book: Any, model: Model, fixed_from: int | None) -> None:
         self._page, self._criteria, self._row = book.add_worksheet("Rule"), model.criteria, 0
         self._title = book.add_format({"bold": True, "font_size": 13})
-        self._heading = book.add_format({"bold": True, "bg_color": "#E8ECF2", "text_wrap": True, "align": "center"})
+        self._heading = book.add_format(HEADING | {"align": "center"})
         self._input = book.add_format(
             {"bg_color": "#FFF8DC", "border": 1, "border_color": "#D9D9D9", "align": "center"}
         )
@@ -115,8 +115,8 @@ class RuleSheet:
     def _coalitions(self, noun: str, terms: Sequence[tuple[int, int]]) -> tuple[str, str]:
         """The block that marks each coalition's members with 1, and the column of their numbers."""
         first, size = self._row, len(self._criteria)
-        for number, (mask, count) in enumerate([*terms, *[(0, "")] * _SPARE_COALITIONS], start=1):
-            self._line(f"{noun} {number}", [*(mask >> i & 1 or "" for i in range(size)), count])
+        for number, (mask, count) in enumerate([*terms, *[(0, 0)] * _SPARE_COALITIONS], start=1):
+            self._line(f"{noun} {number}", [each or "" for each in (*(mask >> i & 1 for i in range(size)), count)])
         return address(first, 1, self._row - 1, size), address(first, size + 1, self._row - 1)
 
     def _upset(self, label: str, upset: Upset) -> str:

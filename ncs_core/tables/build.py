@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from ncs_core.errors import InputError
-from ncs_core.problem import MAX_CATEGORIES, MAX_CRITERIA, UNRATED, Criterion, Table, stars
+from ncs_core.problem import MAX_CATEGORIES, MAX_CRITERIA, UNRATED, Criterion, Table
+from ncs_core.tables.guess import rating_reading
 from ncs_core.tables.numbers import CONVENTIONS, ON_SCREEN, Convention, number_text
 from ncs_core.tables.ratings import LOCKS, Levels
 from ncs_core.tables.scales import IGNORE, Reading, Role, parse_criterion, parse_levels
@@ -163,7 +164,9 @@ def assemble(
         return found[0] if found else (Column(header, ("",) * len(sheet)), Reading(free_name(header, headers), role))
 
     (names, naming), (ratings, rating) = only(Role.NAME, "Project"), only(Role.RATING, "Rating")
-    categories = parse_levels(rating.header, rating.scale) if rating.scale else stars(3)
+    if (settled := rating_reading(ratings, rating.scale)).question:
+        raise InputError(settled.question)
+    categories = parse_levels(rating.header, settled.scale)
     check_shape(headers, len(by_role[Role.CRITERION]), len(categories))
     scaled = [(column, parse_criterion(each.header, each.scale, each.unit)) for column, each in by_role[Role.CRITERION]]
     marks = {mark for column, criterion in scaled if not criterion.levels for mark in column.numbers.marks}

@@ -101,9 +101,8 @@ def set_categories(table: Table, labels: Sequence[str]) -> Table:
         allowed = [move for move in moves[low : high + 1] if move is not None]
         barred = [move for move in moves[:low] + moves[high + 1 :] if move is not None]
         if len(allowed) <= high - low or any(min(allowed) < move < max(allowed) for move in barred):
-            faults.append(
-                f"{table.range_label(low, high)}: {counted(rows.sum(), 'project')}, such as {table.names[rows.argmax()]}"
-            )
+            projects = f"{counted(rows.sum(), 'project')}, such as {table.names[rows.argmax()]}"
+            faults.append(f"{table.range_label(low, high)}: {projects}")
             continue
         lowest[rows], highest[rows] = min(allowed), max(allowed)
         # "★★ or better" stays open when a level is added on top, and likewise at the bottom.

@@ -20,6 +20,8 @@ from ncs_core.tables.sheet import Column, cell_text
 from ncs_core.tables.spelling import free_name, shielded
 
 MODEL_HEADER = "Model rating"
+HEADING = {"bold": True, "bg_color": "#E8ECF2", "text_wrap": True}
+FAINT = {"font_color": "#666666"}
 _LONGEST_XLSX_CELL = 32_767
 
 
@@ -100,21 +102,25 @@ def _is_plain_number(cell: str) -> bool:
 
 def write_columns(book: Any, page: Any, columns: list[Column]) -> None:
     """The header, the scale row and the projects, from the top left corner."""
-    heading = book.add_format({"bold": True, "bg_color": "#E8ECF2", "text_wrap": True, "valign": "top"})
-    scale = book.add_format({"italic": True, "font_color": "#666666", "bottom": 1, "text_wrap": True, "valign": "top"})
+    indented = book.add_format({"indent": 1})
     for position, column in enumerate(columns):
-        write_text(page, 0, position, column.header, heading)
-        write_text(page, 1, position, column.scale, scale)
         numeric = holds_numbers(column) or (
             column.scale == IGNORE and all(map(_is_plain_number, set(column.cells) - {""}))
         )
+        top: dict[str, object] = {"text_wrap": True, "valign": "top"} | (
+            {"align": "right"} if numeric else {"indent": 1}
+        )
+        write_text(page, 0, position, column.header, book.add_format(top | HEADING))
+        write_text(page, 1, position, column.scale, book.add_format(top | {"italic": True, "bottom": 1} | FAINT))
         for row, cell in enumerate(column.cells, start=2):
-            if numeric and cell:
+            if not cell:
+                continue
+            if numeric:
                 page.write_number(row, position, ExactNumber(cell))
             else:
                 write_text(page, row, position, cell)
-        longest = max(map(len, (column.header, *column.cells[:200])))
-        page.set_column(position, position, min(max(longest + 3, 12, len(column.scale) / 2 + 3), 40))
+        longest = max(map(len, (column.header, column.scale, *column.cells[:200])))
+        page.set_column(position, position, min(max(longest + 7, 12), 44), None if numeric else indented)
     page.freeze_panes(2, 1)
 
 

@@ -20,13 +20,17 @@ from ncs_core.tables.vocabulary import (
     says_cost,
     says_key,
     says_note,
+    says_rating,
     star_count,
     star_order,
     whole_number,
 )
 from ncs_core.text import listed
 
-_DATE = re.compile(r"[0-9]{1,4}([-/.])[0-9]{1,2}\1[0-9]{2,4}\b.*")
+_DATE = re.compile(
+    r"[0-9]{1,4}([-/.])[0-9]{1,2}\1[0-9]{2,4}(?![0-9]).*"
+    r"|(?:[0-9]{1,2}[ -])?[^\W\d]{3,9}\.?[ -](?:[0-9]{1,2},? )?(?:19|20)[0-9]{2}"
+)
 _LONGEST_LEVEL = 40
 # Ratings run clearly against a column when the rank correlation is this strong and this many standard errors from 0.
 _CLEAR_CORRELATION, _CLEAR_ERRORS = 0.2, 2.8
@@ -62,7 +66,9 @@ def column_roles(sheet: Sheet, known: dict[int, Reading] | None = None) -> dict[
     if lacks(Role.NAME) and (name := name_position(unplaced())) is not None:
         readings[name] = Reading(columns[name].header, Role.NAME, why="the projects' names")
     for at, column in unplaced().items():
-        if reading := _aside(column, last=at == max(unplaced())):
+        before = at - 2 if at - 1 in readings and readings[at - 1].role is Role.LOCK else at - 1
+        after_rating = before in columns and (says_rating(columns[before].header) or has_stars(columns[before]))
+        if reading := _aside(column, after_rating=after_rating):
             readings[at] = reading
     if lacks(Role.RATING):
         candidates = {at: c for at, c in columns.items() if at not in readings or readings[at].role is Role.CRITERION}
@@ -70,16 +76,16 @@ def column_roles(sheet: Sheet, known: dict[int, Reading] | None = None) -> dict[
             readings[rating] = Reading(columns[rating].header, Role.RATING, columns[rating].scale)
     for at, reading in readings.items():
         if reading.role is Role.RATING:
-            readings[at] = _rating(columns[at], reading.scale)
+            readings[at] = rating_reading(columns[at], reading.scale)
     return readings | (known or {})
 
 
-def _aside(column: Column, *, last: bool) -> Reading | None:
+def _aside(column: Column, *, after_rating: bool) -> Reading | None:
     """The reading of a column that is neither a criterion nor the rating."""
     header, words = column.header, plain_words(column.header)
     if words in (["lock"], ["locked"]) and all(cell.casefold() in LOCKS for cell in column.words):
         return Reading(header, Role.LOCK, Role.LOCK.value, "marks the ratings that are never overruled")
-    if "confidence" in words and set(words) <= {"confidence", "rating", "weight"} and (len(words) > 1 or last):
+    if "confidence" in words and set(words) <= {"confidence", "rating", "weight"} and (len(words) > 1 or after_rating):
         return Reading(header, Role.CONFIDENCE, Role.CONFIDENCE.value, "what overruling each rating costs")
     if says_key(header) and column.cells and len(column.words) == len(column.cells):
         return Reading(header, Role.EXTRA, IGNORE, "identifiers, not scores")
@@ -92,9 +98,10 @@ def _aside(column: Column, *, last: bool) -> Reading | None:
     return None
 
 
-def _rating(column: Column, scale: str) -> Reading:
+def rating_reading(column: Column, scale: str) -> Reading:
+    """The rating with the categories that `scale` lists, or else with those that its cells imply."""
     reading = Reading(column.header, Role.RATING, scale, "the rating, with the categories of the scale row")
-    if scale and scale.casefold() != Direction.MAX and scale.casefold() != Direction.MIN:
+    if scale.casefold() not in ("", IGNORE, Direction.MAX, Direction.MIN):
         return reading
     words = rating_words(islice(column.words, MOST_SPELLINGS))
     if not words:

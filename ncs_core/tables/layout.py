@@ -7,10 +7,11 @@ from itertools import zip_longest
 import pandas as pd
 
 from ncs_core.errors import InputError
-from ncs_core.tables.files import SPARE_ROWS, Rows
+from ncs_core.tables.clutter import without_clutter
+from ncs_core.tables.files import Rows
 from ncs_core.tables.numbers import parse_number
-from ncs_core.tables.scales import COMPUTED, SCALE, checked_levels, declared, ordered
-from ncs_core.tables.sheet import Column, Sheet, cell_text, check_size, series_cells, without_blank_rows
+from ncs_core.tables.scales import COMPUTED, IGNORE, SCALE, checked_levels, declared, ordered
+from ncs_core.tables.sheet import SPARE_ROWS, UNCALCULATED, Column, Sheet, cell_text, check_size, series_cells
 from ncs_core.tables.spelling import cleaned, free_name, one_line
 from ncs_core.tables.vocabulary import star_count
 
@@ -24,21 +25,17 @@ def sheet_of_rows(rows: Rows, separator: str = "") -> Sheet:
         check_size(0, width)
     filled = [cells for cells in map(cleaned, zip_longest(*rows, fillvalue="")) if any(cells)]
     check_size(len(rows), len(filled), slack=SPARE_ROWS)
-    columns, kept = without_blank_rows(filled, len(rows))
-    if len(columns) < 2:
-        found = "has only one column" if columns else "is empty"
+    if len(filled) < 2:
+        found = "has only one column" if filled else "is empty"
         raise InputError(f"This table {found}. It needs a header row, then a row a project, in columns.")
-    start = _header_row(list(zip(*(cells[:_TOP] for cells in columns), strict=True)))
-    stop = _end_of_projects(columns, kept, start)
-    sheet = Sheet(
-        tuple(Column(one_line(cells[start]), cells[start + 1 : stop]) for cells in columns),
-        [row + 1 for row in kept[start + 1 : stop]],
-        separator,
-    )
-    sheet = _with_scale_row(sheet)
+    grid = Sheet(tuple(Column("", cells) for cells in filled), range(1, len(rows) + 1)).without_blank_rows()
+    start = _header_row(list(zip(*(column.cells[:_TOP] for column in grid.columns), strict=True)))
+    columns = tuple(Column(one_line(column.cells[start]), column.cells[start + 1 :]) for column in grid.columns)
+    sheet = _with_scale_row(Sheet(columns, grid.rows[start + 1 :], separator))
     if not any(column.scale for column in sheet.columns):
-        _refuse_missing_header(sheet, kept[start] + 1)
-    return _with_headers(_without_repeated_header(sheet))
+        _refuse_missing_header(sheet, grid.rows[start])
+    _refuse_uncalculated(sheet)
+    return _with_headers(without_clutter(sheet))
 
 
 def sheet_of_frame(frame: pd.DataFrame) -> Sheet:
@@ -52,9 +49,7 @@ def sheet_of_frame(frame: pd.DataFrame) -> Sheet:
         if isinstance(series.dtype, pd.CategoricalDtype) and series.dtype.ordered:
             scale = ordered(checked_levels(header, series_cells(series.dtype.categories)))
         columns.append(Column(header, series_cells(series), scale))
-    cells, kept = without_blank_rows([column.cells for column in columns], len(frame))
-    columns = [replace(column, cells=each) for column, each in zip(columns, cells, strict=True)]
-    return _with_headers(_with_scale_row(Sheet(tuple(columns), [row + 1 for row in kept])))
+    return _with_headers(_with_scale_row(Sheet(tuple(columns), range(1, len(frame) + 1)).without_blank_rows()))
 
 
 def _is_value(cell: str) -> bool:
@@ -75,32 +70,17 @@ def _header_row(top: list[tuple[str, ...]]) -> int:
     widths = [sum(map(bool, cells[1:])) for cells in top]
     wide = [row for row, width in enumerate(widths) if 2 * width >= max(widths)]
     for row in range(1, min(len(top), wide[0] + 3)):
-        if widths[row - 1] and _is_scale_row(top[row]):
+        if (
+            widths[row - 1]
+            and _is_scale_row(top[row])
+            and (row <= wide[0] + 1 or not any(map(_is_value, top[row - 1])))
+        ):
             return row - 1
     first = wide[0]
     for row in wide[1:3]:
         if widths[row] > widths[first] and not any(map(_is_value, top[row][1:])):
             first = row
     return first
-
-
-def _end_of_projects(columns: list[tuple[str, ...]], rows: list[int], header: int) -> int:
-    """Footnotes are lone cells at the end, below an empty row."""
-    end = stop = len(rows)
-    while stop > header + 2 and not any(cells[stop - 1] for cells in columns[1:]):
-        stop -= 1
-        if rows[stop] > rows[stop - 1] + 1:
-            end = stop
-    return end
-
-
-def _without_rows(sheet: Sheet, dropped: set[int]) -> Sheet:
-    cells, rows = [list(column.cells) for column in sheet.columns], list(sheet.rows)
-    for values in (*cells, rows):
-        for row in sorted(dropped, reverse=True):
-            del values[row]
-    columns = tuple(replace(column, cells=tuple(each)) for column, each in zip(sheet.columns, cells, strict=True))
-    return replace(sheet, columns=columns, rows=rows)
 
 
 def _with_scale_row(sheet: Sheet) -> Sheet:
@@ -116,15 +96,17 @@ def _with_scale_row(sheet: Sheet) -> Sheet:
                 for column, cell in zip(sheet.columns, cells, strict=True)
             ]
             kept = tuple(column for column in scaled if column.scale != COMPUTED)
-            return _without_rows(replace(sheet, columns=kept), {row})
+            return replace(sheet, columns=kept).without_rows({row}).without_blank_rows()
     return sheet
 
 
-def _without_repeated_header(sheet: Sheet) -> Sheet:
-    if len(sheet.columns) < 2 or (first := sheet.columns[0]).header not in first.cells:
-        return sheet
-    rows = (row for row, cell in enumerate(first.cells) if cell == first.header)
-    return _without_rows(sheet, {row for row in rows if all(each.cells[row] == each.header for each in sheet.columns)})
+def _refuse_uncalculated(sheet: Sheet) -> None:
+    for column in sheet.columns:
+        if not sheet.separator and column.scale != IGNORE and UNCALCULATED in column.cells:
+            raise InputError(
+                f"Row {sheet.rows[column.cells.index(UNCALCULATED)]}, {column.header}: the formula has no result."
+                " Open the file in a spreadsheet program and save it again."
+            )
 
 
 def _refuse_missing_header(sheet: Sheet, row: int) -> None:
@@ -154,5 +136,5 @@ def _with_headers(sheet: Sheet) -> Sheet:
     for position, column in enumerate(columns):
         if not column.header:
             header = free_name(f"Column {position + 1}" if position else "Project", taken)
-            columns[position] = replace(column, header=header, scale=column.scale or ("ignore" if position else SCALE))
+            columns[position] = replace(column, header=header, scale=column.scale or (IGNORE if position else SCALE))
     return replace(sheet, columns=tuple(columns))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ncs_core.tables.spelling import is_missing
+from ncs_core.tables.spelling import MISSING, is_missing
 
 _CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽₺]|k[$€£]|EUR|USD|GBP|CHF|CAD|AUD|JPY|%)"
 _NUMBER = re.compile(
@@ -18,6 +18,9 @@ _NUMBER = re.compile(
     r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?[.,]?)(?P<power>(?:[eE][+-]?[0-9]+)?)"
     r"(?P<last_sign>-?) ?(?P<after>(?:/ ?[0-9]+|(?:[^\W\d_]|[%‰°$€£¥₹₩₽₺])[^0-9()<>]{0,15}(?:(?<=[mO])[23]e?)?)?)"
 )
+# Thin spaces and full-width forms. Superscripts stay as they are: 10² is not 102.
+_WIDE = re.compile("[\u2000-\u200a\u202f\u3000\uff01-\uffe6]")
+_BLANKS = MISSING | {word.upper() for word in MISSING}
 _SAME_SIGNS = str.maketrans("−–’٫", "--'.")
 _WHOLE_PART = re.compile(r"[0-9]*|[1-9][0-9]{0,2}(?:(?P<group>[.,' ])(?:[0-9]{2,3}(?P=group))*[0-9]{3})")
 _DOUBTFUL = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
@@ -43,8 +46,7 @@ class Number(NamedTuple):
 
 def parse_number(cell: str) -> Number | None:
     """None for anything but a finite number. A doubtful one, such as 1,234, gets its value as a decimal."""
-    # Superscripts stay as they are: 10² is not 102.
-    text = "".join(sign if sign in "¹²³⁰⁴⁵⁶⁷⁸⁹µ" else unicodedata.normalize("NFKC", sign) for sign in cell)
+    text = _WIDE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), cell)
     text = text.translate(_SAME_SIGNS).removeprefix("'")
     if text.startswith("(") and text.endswith(")"):
         text = f"-{text[1:-1].strip()}"
@@ -68,12 +70,16 @@ def parse_number(cell: str) -> Number | None:
 
 @dataclass(frozen=True)
 class Numbers:
-    """A column read as numbers. `values` is NaN for blanks and words; `unusual` has the rows that need a second look."""
+    """A column read as numbers. `values` is NaN for blanks and for the rows in `words`.
+
+    `unusual` has the rows with a unit or a doubt, unless every number has the same `shared_unit` and no doubt.
+    """
 
     values: np.ndarray
     marks: frozenset[str] = frozenset()
     words: tuple[int, ...] = ()
     unusual: dict[int, Number] = field(default_factory=dict)
+    shared_unit: str = ""
 
     @property
     def known(self) -> np.ndarray:
@@ -83,12 +89,17 @@ class Numbers:
     def unit(self) -> str:
         """The commonest one."""
         units = Counter(number.unit for number in self.unusual.values() if number.unit)
-        return max(units, key=units.__getitem__, default="")
+        return max(units, key=units.__getitem__, default=self.shared_unit)
 
     def settled(self, convention: Convention, unit: str, *, bare: bool) -> tuple[np.ndarray, dict[int, str]]:
         """The values, and what is wrong in each bad row. With `bare`, a number may leave out the unit."""
         values, faults = self.values.copy(), dict.fromkeys(self.words, "is not a number")
-        for row, number in self.unusual.items():
+        unusual = self.unusual
+        if self.shared_unit:
+            if same_unit(self.shared_unit, unit):
+                return values, faults
+            unusual = dict.fromkeys(np.flatnonzero(~np.isnan(values)).tolist(), Number(nan, self.shared_unit))
+        for row, number in unusual.items():
             if number.unit and not same_unit(number.unit, unit):
                 faults[row] = f"is in {number.unit}, but the column {f'is in {unit}' if unit else 'has no unit'}"
             elif number.doubt and not convention.get(number.doubt):
@@ -99,7 +110,7 @@ class Numbers:
                     faults[row] = f"can be read in two ways: write {thousands} or {number.value:.4f}"
         if not bare and is_multiplier(unit):
             for row in np.flatnonzero(np.abs(values) > 0).tolist():
-                if row not in self.unusual or not self.unusual[row].unit:
+                if row not in unusual or not unusual[row].unit:
                     faults[row] = f"lacks the {unit} that other cells have: write it in all of them or in none"
         return values, faults
 
@@ -118,7 +129,14 @@ def parse_numbers(cells: Sequence[str]) -> Numbers:
 
 
 def _plain_numbers(cells: Sequence[str]) -> Numbers | None:
-    """The quick way through a column that has only digits and one decimal mark."""
+    """The quick way through a column that has only digits, one decimal mark, and one unit after each number."""
+    cells = ["" if cell in _BLANKS else cell for cell in cells]
+    first = next(filter(None, cells), "")
+    suffix, unit = first.lstrip("0123456789+-.,"), number.unit if (number := parse_number(first)) else ""
+    if unit and suffix.strip() == unit:
+        if not all(cell.endswith(suffix) and cell != suffix for cell in cells if cell):
+            return None
+        cells = [cell.removesuffix(suffix) for cell in cells]
     text = "".join(cells)
     if not _PLAIN_COLUMN.fullmatch(text):
         return None
@@ -129,7 +147,7 @@ def _plain_numbers(cells: Sequence[str]) -> Numbers | None:
         values = np.array([float(cell.replace(",", ".") or "nan") for cell in cells])
     except ValueError:
         return None
-    return None if np.isinf(values).any() else Numbers(values, marks)
+    return None if np.isinf(values).any() else Numbers(values, marks, shared_unit=unit)
 
 
 def same_unit(first: str, second: str) -> bool:

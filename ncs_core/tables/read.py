@@ -8,13 +8,14 @@ from ncs_core.errors import InputError
 from ncs_core.model import Model
 from ncs_core.problem import Table
 from ncs_core.tables.build import build_table
-from ncs_core.tables.files import Source, contents, decoded, is_workbook, text_rows, workbook_rows
+from ncs_core.tables.files import Source, contents, decoded, text_rows
 from ncs_core.tables.guess import column_roles, read_columns
 from ncs_core.tables.layout import sheet_of_frame, sheet_of_rows
 from ncs_core.tables.numbers import same_unit
 from ncs_core.tables.pymcda import is_pymcda, pymcda_sheet
 from ncs_core.tables.scales import IGNORE, Reading, Role, declared, ordered, scale_text
 from ncs_core.tables.sheet import Column, Sheet
+from ncs_core.tables.spreadsheets import is_workbook, workbook_rows
 from ncs_core.text import listed
 
 
@@ -65,13 +66,15 @@ def _table_like(sheet: Sheet, model: Model) -> Table:
     for at, reading in known.items():
         _check_unit(sheet.columns[at], reading.unit, typed=not sheet.separator)
     roles = column_roles(sheet, known)
-    order = [*known, *(at for at in range(len(headers)) if at not in known)]
-    readings = []
-    for at in order:
-        reading = roles.get(at)
-        if reading is None or (reading.role is Role.CRITERION and at not in known):
-            reading = Reading(headers[at], Role.EXTRA, IGNORE)
-        readings.append(replace(reading, scale=ordered(model.categories)) if reading.role is Role.RATING else reading)
+    others = [at for at in range(len(headers)) if at not in known]
+    order, readings = [*known, *others], list(known.values())
+    for at in others:
+        if at not in roles or roles[at].role is Role.CRITERION:
+            readings.append(Reading(headers[at], Role.EXTRA, IGNORE))
+        else:
+            readings.append(
+                replace(roles[at], scale=ordered(model.categories)) if roles[at].role is Role.RATING else roles[at]
+            )
     table = build_table(replace(sheet, columns=tuple(sheet.columns[at] for at in order)), readings)
     return replace(table, criteria=model.criteria, categories=model.categories)
 

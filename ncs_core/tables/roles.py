@@ -13,7 +13,7 @@ from ncs_core.tables.vocabulary import familiar_order, says_cost, says_key, says
 
 # Each range is a spelling of its own, so a rating column can hold more words than it has categories.
 MOST_SPELLINGS = 300
-_MOST_BARE_RATING = 10
+_USUAL_TOP_RATING = 5
 
 
 def name_position(undeclared: Mapping[int, Column]) -> int | None:
@@ -66,6 +66,8 @@ def _could_be_rating(column: Column) -> bool:
     if says_cost(column.header) or len(column.words) > MOST_SPELLINGS:
         return False
     if column.is_numeric and not has_stars(column):
-        known = column.numbers.known
-        return not column.numbers.unit and bool(np.isin(known, np.arange(_MOST_BARE_RATING + 1)).all())
+        # Past five, only a run of numbers that several projects share looks like a rating.
+        levels, known = np.unique(column.numbers.known), len(column.numbers.known)
+        top = min(len(levels), MAX_CATEGORIES) if known >= 2 * len(levels) else 0
+        return not column.numbers.unit and bool(np.isin(levels, np.arange(max(top, _USUAL_TOP_RATING) + 1)).all())
     return True

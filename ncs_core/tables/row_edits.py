@@ -9,9 +9,8 @@ from ncs_core.errors import InputError
 from ncs_core.problem import Criterion, Table, stars
 from ncs_core.tables.build import assemble
 from ncs_core.tables.cells import readings_of
-from ncs_core.tables.numbers import ON_SCREEN, beyond_doubt, is_multiplier
-from ncs_core.tables.scales import Role
-from ncs_core.tables.sheet import Column, Sheet, check_size, series_cells, without_blank_rows
+from ncs_core.tables.numbers import ON_SCREEN, is_multiplier
+from ncs_core.tables.sheet import Column, Sheet, check_size, series_cells
 from ncs_core.text import listed
 
 
@@ -27,18 +26,12 @@ def replace_cells(table: Table, cells: pd.DataFrame, rows: slice | None = None) 
     readings = [each for each in readings_of(table, details=True) if each in needed or each.header in cells]
     if sorted(map(str, cells.columns)) != sorted(headers := [each.header for each in readings]):
         raise InputError(f"The edited rows must have the table's columns: {listed(headers)}.")
-    texts, kept = without_blank_rows([series_cells(cells[header]) for header in headers], len(cells))
-    check_size(len(table) - (stop - start) + len(kept), 0)
-    columns = tuple(
-        Column(
-            each.header,
-            tuple(map(beyond_doubt, text)) if each.role is Role.CRITERION and " < " not in each.scale else text,
-        )
-        for each, text in zip(readings, texts, strict=True)
-    )
+    columns = tuple(Column(header, series_cells(cells[header])) for header in headers)
+    sheet = Sheet(columns, range(start + 1, start + 1 + len(cells))).without_blank_rows()
+    check_size(len(table) - (stop - start) + len(sheet), 0)
     before, after = slice(start), slice(stop, None)
     others = table.names[before] + table.names[after]
-    part = assemble(Sheet(columns, [start + row + 1 for row in kept]), readings, ON_SCREEN, others)
+    part = assemble(sheet, readings, ON_SCREEN, others)
 
     def spliced(field: str) -> np.ndarray:
         whole = getattr(table, field)

@@ -15,7 +15,7 @@ IGNORE = "ignore"
 # A column that an export derives from the others. Reading leaves it out, so it can never go stale.
 COMPUTED = "ignore (computed)"
 RATING_PREFIX = "rating:"
-_DIRECTION = re.compile(r"(max|min|peak)(?:imi[sz]e)?(?: ?\((.*)\))?", re.IGNORECASE)
+_DIRECTION = re.compile(r"(max|min|peak)(?:imi[sz]e)?(?: ?\(((?!.* < ).*)\))?", re.IGNORECASE)
 
 
 class Role(StrEnum):
@@ -48,7 +48,7 @@ def declared(header: str, cell: str) -> Reading | None:
         return Reading(header, Role.NAME, why="the projects' names")
     if word in (Role.LOCK, Role.CONFIDENCE, Role.RATING):
         return Reading(header, Role(word), "" if word == Role.RATING else word, why)
-    if word.startswith(RATING_PREFIX) and "<" in cell[len(RATING_PREFIX) + 2 :]:
+    if word.startswith(RATING_PREFIX):
         return Reading(header, Role.RATING, cell[len(RATING_PREFIX) :].strip(), why)
     if found := _DIRECTION.fullmatch(cell):
         return Reading(header, Role.CRITERION, found[1].lower(), why, unit=found[2] or "")
@@ -76,6 +76,8 @@ def checked_levels(header: str, words: Sequence[str]) -> tuple[str, ...]:
         raise InputError(f"{header} has the same level twice in {ordered(levels)!r}.")
     if {"", "?"} & set(levels) or tuple(_split(ordered(levels))) != levels:
         raise InputError(f"A level of {header} is blank, is '?' or has a lone '<' in {ordered(levels)!r}.")
+    if levels[0].casefold().startswith(RATING_PREFIX):
+        raise InputError(f"The first level of {header} cannot start with {RATING_PREFIX!r}, which marks the rating.")
     return levels
 
 

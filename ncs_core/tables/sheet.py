@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, time
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,9 @@ from ncs_core.tables.numbers import Numbers, beyond_doubt, number_text, parse_nu
 from ncs_core.tables.spelling import cleaned, is_missing
 
 MAX_COLUMNS = 250
+# Room for titles, empty rows and notes, before it is known which rows are projects.
+SPARE_ROWS = 1000
+UNCALCULATED = "=uncalculated formula"
 
 
 @dataclass(frozen=True)
@@ -53,15 +57,29 @@ class Sheet:
 
     def to_frame(self, rows: int | None = None) -> pd.DataFrame:
         """The first `rows` projects, for a preview."""
-        return pd.DataFrame({column.header: column.cells[:rows] for column in self.columns}, index=self.rows[:rows])
+        return pd.DataFrame(
+            {column.header: column.cells[:rows] for column in self.columns}, index=list(self.rows[:rows])
+        )
+
+    def without_rows(self, dropped: set[int]) -> "Sheet":
+        if not dropped:
+            return self
+        kept = [row not in dropped for row in range(len(self))]
+        columns = tuple(replace(column, cells=tuple(compress(column.cells, kept))) for column in self.columns)
+        return replace(self, columns=columns, rows=list(compress(self.rows, kept)))
+
+    def without_blank_rows(self) -> "Sheet":
+        if any(all(column.cells) for column in self.columns):
+            return self
+        rows = zip(*(column.cells for column in self.columns), strict=True)
+        return self.without_rows({row for row, cells in enumerate(rows) if not any(cells)})
 
 
 def check_size(rows: int, columns: int, *, slack: int = 0) -> None:
-    """`slack` allows for the rows that are not projects, before it is known which they are."""
     if rows > MAX_PROJECTS + slack:
         raise InputError(f"This table has too many rows: the limit is {MAX_PROJECTS:,} projects.")
     if columns > MAX_COLUMNS:
-        raise InputError(f"This table has {columns:,} columns. The limit is {MAX_COLUMNS}, of which 60 are criteria.")
+        raise InputError(f"This table has {columns:,} columns. The limit is {MAX_COLUMNS}.")
 
 
 def cell_text(value: object) -> str:
@@ -81,11 +99,3 @@ def cell_text(value: object) -> str:
 def series_cells(series: pd.Series | pd.Index) -> tuple[str, ...]:
     values = series.to_numpy() if series.dtype == np.float32 else series.tolist()
     return cleaned([cell_text(value) for value in values])
-
-
-def without_blank_rows(columns: Sequence[tuple[str, ...]], count: int) -> tuple[list[tuple[str, ...]], list[int]]:
-    """The columns, and the positions of the rows that they keep."""
-    if any(all(cells) for cells in columns):
-        return list(columns), list(range(count))
-    kept = [row for row, cells in enumerate(zip(*columns, strict=True)) if any(cells)]
-    return [tuple(cells[row] for row in kept) for cells in columns], kept

@@ -8,13 +8,13 @@ from collections.abc import Container, Sequence
 _INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u2060\ud800-\udfff\ufeff\ufffe\uffff]")
 _FORMULA = re.compile(r"'*[=+\-@]")
 _SIGNED_NUMBER = re.compile(r"[+-][0-9.]+(e[+-]?[0-9]+)?")
-_MISSING = {"", "?", "-", "–", "—", "na", "n/a", "n.a.", "#n/a", "nan", "null", "tbd", "unknown"}
+MISSING = {"", "?", "-", "–", "—", "na", "n/a", "n.a.", "#n/a", "nan", "null", "tbd", "unknown"}
 
 
 def cleaned(cells: Sequence[str]) -> tuple[str, ...]:
     """Without padding or invisible characters, and with each accented letter spelled one way."""
     text = "".join(cells)
-    if not (text.isprintable() and unicodedata.is_normalized("NFC", text) and "\xad" not in text):
+    if not (text.isprintable() and unicodedata.is_normalized("NFC", text)):
         cells = [unicodedata.normalize("NFC", _INVISIBLE.sub("", cell.replace("\xa0", " "))) for cell in cells]
     return tuple(map(str.strip, cells))
 
@@ -31,7 +31,7 @@ def plain_words(text: str) -> list[str]:
 
 
 def is_missing(cell: str) -> bool:
-    return cell.casefold() in _MISSING
+    return cell.casefold() in MISSING
 
 
 def free_name(name: str, taken: Container[str]) -> str:
