@@ -23,6 +23,12 @@ class Portfolio:
     selected: list[str]
     counts: tuple[int, ...]
 
+    def headline(self, categories: Sequence[str]) -> str:
+        parts = [f"{count:,} rated {label}" for count, label in zip(self.counts, categories, strict=True) if count]
+        return (
+            f"The best selection has {counted(len(self.selected), 'project')}{': ' * bool(parts)}{listed(parts[::-1])}"
+        )
+
 
 def standing(model: Model, table: Table) -> np.ndarray:
     """(m,) each project's category for selection: the model's, held within the committee's rating where there is one."""

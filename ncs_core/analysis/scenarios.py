@@ -8,6 +8,7 @@ import pandas as pd
 from ncs_core.model import Model
 from ncs_core.model.words import coalition_name, veto_phrase
 from ncs_core.problem import ALWAYS, Table
+from ncs_core.text import counted
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,13 @@ class Comparison:
     moved: pd.DataFrame
     broken: list[str]
     mended: list[str]
+
+    @property
+    def headline(self) -> str:
+        moved = counted(len(self.moved), "project moves", "projects move") if len(self.moved) else "No project moves"
+        broken = counted(len(self.broken), "rating") if self.broken else "no rating"
+        mended = f"; {counted(len(self.mended), 'overruled rating')} would hold" if self.mended else ""
+        return f"{moved}, and {broken} would break{mended}"
 
 
 def compare_models(before: Model, after: Model, table: Table, table_after: Table | None = None) -> Comparison:

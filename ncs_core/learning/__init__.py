@@ -4,9 +4,10 @@ from ncs_core.learning.formulas import dimacs
 from ncs_core.learning.learner import learn
 from ncs_core.learning.result import FormulaSize, Result, Status
 from ncs_core.learning.sampling.loading import warm_up
-from ncs_core.learning.settings import COMPLETIONS, METHODS, VARIANTS, Settings
+from ncs_core.learning.settings import Settings
 from ncs_core.learning.shown import evidence
 from ncs_core.learning.votes import as_votes
+from ncs_core.methods import COMPLETIONS, METHODS, VARIANTS
 
 __all__ = [
     "COMPLETIONS",

@@ -1,0 +1,119 @@
+"""Verbs that learn a model, sort with it, and convert files."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ncs_core.cli import options
+from ncs_core.cli.options import FILE, OUTPUT, check_distinct, keywords, open_study, show, solved
+
+
+@click.command()
+@options.question
+@options.solving
+@click.option("-o", "--output", type=OUTPUT, help="Save the model as JSON.")
+@click.option("--dimacs", type=OUTPUT, help="Save the coalitions or separation formula.")
+@click.option("--weights", is_flag=True, help="Also say whether weights can express the rule.")
+@options.as_json
+def learn(output: Path | None, dimacs: Path | None, weights: bool, **given: Any) -> None:
+    """Learn the rule behind a table's ratings.
+
+    With --model, stay as near to that model as the ratings allow. Exits with 1 if --strict finds no model.
+    """
+    from dataclasses import replace
+
+    from ncs_core import learning
+    from ncs_core.model import model_to_dict
+    from ncs_core.text import listed
+    from ncs_core.workshop.study import Standing
+
+    for path in (output, dimacs):
+        check_distinct(path, given["table"], given["constraints"])
+    study = open_study(given)
+    settings = study.settings
+    if dimacs:
+        shape = {"method": settings.method, "variant": settings.variant, "veto": settings.veto}
+        formula = learning.dimacs(study.table, constraints=study.constraints, **shape)  # type: ignore[arg-type]
+        dimacs.write_text(formula, encoding="utf-8")
+    result = replace(study, standing=Standing.EDITED if given["model"] else Standing.UNSOLVED).solve()
+    model, lines = result.model, [f"{result.headline}."]
+    answer = asdict(replace(result, model=None)) | {"model": model and model_to_dict(model)}
+    if model:
+        lines += [f"Overruled: {listed(result.overruled)}."] * bool(result.overruled)
+        lines += [f"Why: {listed(result.conflict)} cannot all hold."] * bool(result.conflict)
+        lines += ["", model.describe()]
+        if output:
+            model.save(output)
+        if weights:
+            votes = learning.as_votes(model, time_limit=settings.time_limit)
+            answer["as_votes"] = votes and model_to_dict(votes)
+            lines += ["", f"As votes:\n{votes.describe()}" if votes else "No weights can express this rule."]
+    if result.formula and settings.method != "auto":
+        for noun, counts in vars(result.formula).items():
+            lines += ["", f"{noun.capitalize()}:", *(f"{count:>12,}  {family}" for family, count in counts.items())]
+        lines += ["", f"Solved in {result.seconds:.3f} s."]
+    show(answer, lines, given)
+    if model is None:
+        raise SystemExit(1)
+
+
+@click.command()
+@click.argument("model", type=FILE)
+@click.argument("table", type=FILE)
+@options.sheet
+@options.problem
+@click.option("-o", "--output", type=OUTPUT, help="Save the sorted table (.csv or .xlsx) instead of printing it.")
+@options.as_json
+def sort(output: Path | None, **given: Any) -> None:
+    """Sort a table with a saved model. Its ratings go in a column of their own."""
+    from ncs_core.tables import table_csv, write_table
+
+    check_distinct(output, given["model"], given["table"])
+    study, model = solved(open_study(given))
+    if output:
+        write_table(study.table, output, model)
+    if given["as_json"]:
+        show(model.assign(study.table).to_dict(), [], given)
+    elif not output:
+        click.echo(table_csv(study.table, model).decode("utf-8-sig").replace("\r\n", "\n"), nl=False)
+
+
+@click.command()
+@options.source
+@options.as_json
+def families(**given: Any) -> None:
+    """Compare the kinds of rule: ratings overruled, size and cross-validated accuracy."""
+    from ncs_core.analysis import compare_families
+
+    study = open_study(given)
+    fits = compare_families(study.table, constraints=study.constraints, time_limit=keywords(study)["time_limit"])
+    answer, lines = [], [f"{'Kind of rule':<30}{'Overruled':>10}{'Size':>6}{'Accuracy':>10}  Status"]
+    for fit in fits:
+        family, status, overruled = fit.settings.family, fit.result.status, fit.result.overruled
+        figures = {"size": fit.size, "accuracy": fit.accuracy, "confusion": fit.confusion.tolist()}
+        answer.append({"family": family, "status": status, "overruled": overruled} | figures)
+        accuracy = "–" if fit.accuracy is None else f"{fit.accuracy:.0%}"
+        lines.append(f"{family:<30}{len(overruled):>10}{fit.size:>6}{accuracy:>10}  {status}")
+    show(answer, lines, given)
+
+
+@click.command("to-lincs")
+@options.question
+@click.option("-o", "--output", required=True, type=click.Path(file_okay=False, path_type=Path), help="A folder.")
+def to_lincs(output: Path, **given: Any) -> None:
+    """Write lincs' problem, alternatives and model files."""
+    from ncs_core.formats import lincs_files
+
+    study, model = solved(open_study(given))
+    files = {output / name: text for name, text in lincs_files(study.table, model).items()}
+    for path in files:
+        check_distinct(path, given["table"], given["problem"], given["model"])
+    output.mkdir(parents=True, exist_ok=True)
+    for path, text in files.items():
+        path.write_text(text, encoding="utf-8")
+        click.echo(path)
+
+
+VERBS = [learn, sort, families, to_lincs]

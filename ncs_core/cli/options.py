@@ -1,0 +1,118 @@
+"""The options that several verbs share, and the study that they describe."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import fields, replace
+from functools import reduce
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ncs_core.errors import InputError
+from ncs_core.methods import COMPLETIONS, METHODS, VARIANTS, Choice
+
+if TYPE_CHECKING:
+    from ncs_core.model import Model
+    from ncs_core.workshop.study import Study
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+OUTPUT = click.Path(dir_okay=False, path_type=Path)
+Decorator = Callable[[Any], Any]
+
+
+def _all_of(*decorators: Decorator) -> Decorator:
+    return lambda verb: reduce(lambda inner, decorate: decorate(inner), reversed(decorators), verb)
+
+
+def _choice(name: str, choices: Mapping[str, Choice]) -> Decorator:
+    words = " ".join(f"[{value}] {choice.help}" for value, choice in choices.items())
+    return click.option(f"--{name}", type=click.Choice(list(choices)), help=f"{words} Default: {next(iter(choices))}.")
+
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print the answer as JSON.")
+sheet = click.option("--sheet", help="The sheet to read from a workbook.")
+problem = click.option("--problem", type=FILE, help="The problem file that goes with lincs' files.")
+source = _all_of(
+    click.argument("table", type=FILE),
+    sheet,
+    problem,
+    click.option("--constraints", type=FILE, help="A JSON file of beliefs and quotas."),
+    click.option("--time-limit", type=float, help="Seconds. Default: 30."),
+)
+question = _all_of(
+    source,
+    _choice("variant", VARIANTS),
+    click.option("--additivity", type=int, help="1 for weights (MR-Sort), k for a k-additive capacity."),
+    click.option("--veto/--no-veto", default=None, help="Allow vetoes."),
+    click.option("--model", type=FILE, help="Answer for this saved model instead of a learned one."),
+)
+solving = _all_of(
+    _choice("method", METHODS),
+    _choice("completion", COMPLETIONS),
+    click.option("--strict/--no-strict", default=None, help="Restore every rating or return no model."),
+    click.option("--seed", type=int, help="Default: 0."),
+)
+
+
+def open_study(options: Mapping[str, Any]) -> "Study":
+    """TABLE is a table or a study file. Options override a study's own settings."""
+    from ncs_core.formats import load_model, read_lincs_table
+    from ncs_core.tables import read_table
+    from ncs_core.workshop.study import Study
+
+    path, problem = options["table"], options.get("problem")
+    model = load_model(options["model"], problem) if options.get("model") else None
+    if path.suffix.lower() == ".json":
+        from ncs_core.workshop.file import study_from_json
+
+        study = study_from_json(path.read_bytes())[0]
+    elif problem:
+        study = Study(path.stem, read_lincs_table(path, problem))
+    else:
+        study = Study(path.stem, read_table(path, sheet=options.get("sheet"), like=model))
+    if options.get("constraints"):
+        study = study.with_constraints([*study.constraints, *read_entries(options["constraints"], "constraints")])
+    chosen = {each.name: options[each.name] for each in fields(study.settings) if options.get(each.name) is not None}
+    settings = replace(study.settings, **chosen)
+    study = replace(study, settings=settings) if chosen.keys() <= {"time_limit"} else study.with_settings(settings)
+    return study.with_model(model) if model else study
+
+
+def solved(study: "Study") -> "tuple[Study, Model]":
+    """With the model that it came with, or else a learned one."""
+    if not study.current:
+        study = study.with_result(study.solve())
+    if study.model is None:
+        raise InputError(f"{study.result and study.result.headline}. Use --no-strict for the best fit.")
+    return study, study.model
+
+
+def keywords(study: "Study") -> dict[str, Any]:
+    """For a question about all fitting models."""
+    return study.question | {"time_limit": study.settings.time_limit, "model": study.model}
+
+
+def read_entries(path: Path, noun: str) -> list[Any]:
+    """A JSON list of constraints, or of a portfolio's limits."""
+    from pydantic import TypeAdapter, ValidationError
+
+    from ncs_core.constraints import Constraint, Limit
+    from ncs_core.model.schema import damaged
+
+    try:
+        entries: list[Any] = TypeAdapter(list[Limit] if noun == "limits" else list[Constraint]).validate_json(
+            path.read_bytes()
+        )
+    except ValidationError as error:
+        raise damaged(f"file of {noun}", error) from None
+    return entries
+
+
+def show(answer: Any, lines: list[str], options: Mapping[str, Any]) -> None:
+    click.echo(json.dumps(answer, ensure_ascii=False, indent=1) if options.get("as_json") else "\n".join(lines))
+
+
+def check_distinct(output: Path | None, *inputs: Path | None) -> None:
+    if output and output.exists() and any(each and output.samefile(each) for each in inputs):
+        raise InputError(f"{output} is also an input, and would be overwritten. Choose another name.")

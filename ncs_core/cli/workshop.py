@@ -1,0 +1,71 @@
+"""Verbs for running a workshop."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ncs_core.cli import options
+from ncs_core.cli.options import OUTPUT, check_distinct, open_study, show, solved
+from ncs_core.errors import InputError
+
+
+@click.command()
+@click.option("--port", type=click.IntRange(1, 65535), default=8501, show_default=True)
+@click.option("--share", is_flag=True, help="Open the server to the local network, for holders of a link.")
+@click.option("--address", help="With --share, listen on this address only.")
+@click.option("--new-link", is_flag=True, help="Replace the facilitator's link.")
+def app(port: int, share: bool, address: str | None, new_link: bool) -> None:
+    """Start the web app."""
+    from ncs_core.workshop.server import serve
+
+    serve(port, share, address, new_link)
+
+
+@click.command()
+@click.argument("number", type=int, required=False)
+@click.option("-o", "--output", type=OUTPUT, help="Where to save study NUMBER. Default: study-NUMBER.ncs.json.")
+@options.as_json
+def studies(number: int | None, output: Path | None, **given: Any) -> None:
+    """List every study in this machine's store, or save study NUMBER as a file that the app opens."""
+    from ncs_core.workshop.database import StoreError
+    from ncs_core.workshop.file import SUFFIX
+    from ncs_core.workshop.store import Store
+
+    try:
+        if number is not None:
+            content, output = Store().recover(number), output or Path(f"study-{number}{SUFFIX}")
+            output.write_bytes(content)
+            return click.echo(output)
+        found = Store().all_studies()
+    except StoreError as error:
+        raise InputError(str(error)) from None
+    lines = [
+        f"{each.id:>5}  {each.changed:%Y-%m-%d %H:%M}  {each.projects:>7,} projects  {each.name}" for each in found
+    ]
+    answer = [vars(each) | {"changed": each.changed.isoformat()} for each in found]
+    return show(answer, lines or ["The store has no studies."], given)
+
+
+@click.command()
+@options.question
+@options.solving
+@click.option("-o", "--output", type=OUTPUT, required=True, help="A .html report or an .xlsx workbook.")
+def report(output: Path, **given: Any) -> None:
+    """Write the HTML report, or the Excel workbook with live formulas."""
+    check_distinct(output, given["table"], given["model"])
+    if (kind := output.suffix.lower()) not in (".html", ".htm", ".xlsx"):
+        raise InputError(f"Name the output .html for the report or .xlsx for the workbook, not {output.name!r}.")
+    study, model = solved(open_study(given))
+    if kind == ".xlsx":
+        from ncs_core.report.workbook import workbook
+
+        output.write_bytes(workbook(study.table, model))
+    else:
+        from ncs_core.report import html_report
+
+        output.write_text(html_report(study, time_limit=study.settings.time_limit), encoding="utf-8")
+    click.echo(output)
+
+
+VERBS = [app, studies, report]

@@ -1,0 +1,118 @@
+"""One self-contained HTML file that someone can defend a month later."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from datetime import date
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ncs_core import analysis
+from ncs_core.analysis.wording import basis_note, certainty
+from ncs_core.budget import Budget
+from ncs_core.errors import InputError, Undecided
+from ncs_core.learning import evidence
+from ncs_core.model import Model, model_to_json, rule_in_words
+from ncs_core.text import listed
+from ncs_core.workshop.study import Study
+
+T = TypeVar("T")
+
+MOST_PROJECTS = 1000
+_WIDTH = 700
+
+
+def html_report(study: Study, *, time_limit: float | Budget = 30) -> str:
+    """The report of a study with a current model. What cannot be proven within the time limit is marked undecided."""
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+    from plotly.offline import get_plotlyjs
+
+    model, result, table = study.model, study.result, study.table
+    if model is None or result is None:
+        raise InputError("This study has no rule to report yet.")
+    budget = Budget.of(time_limit)
+    pages = Environment(loader=PackageLoader("ncs_core.report"), autoescape=True, undefined=StrictUndefined)
+    rows = np.sort(np.lexsort([table.rated, ~model.overrules(table)])[:MOST_PROJECTS])
+    return pages.get_template("report.html").render(
+        study=study,
+        result=result,
+        today=date.today().isoformat(),
+        rule=rule_in_words(model),
+        figures=_figures(study, model, result.overruled),
+        portfolio=_portfolio(study, model, budget.share(budget.remaining / 3)),
+        projects=_projects(study, model, rows, budget),
+        basis=basis_note(result.overruled),
+        listed=listed,
+        settings=asdict(study.settings),
+        model_json=model_to_json(model),
+        plotly=get_plotlyjs(),
+    )
+
+
+def _partial(compute: Callable[[], T]) -> T | None:
+    try:
+        return compute()
+    except Undecided as error:
+        return error.partial  # type: ignore[no-any-return]
+    except InputError:  # the locked ratings contradict each other, so there is no "every rule that fits"
+        return None
+
+
+def _figures(study: Study, model: Model, overruled: list[str]) -> list[dict[str, Any]]:
+    from ncs_core.figures import hasse, profiles_figure
+
+    def entry(title: str, figure: Any, note: str) -> dict[str, Any]:
+        figure.update_layout(width=_WIDTH, autosize=False)
+        config = {"staticPlot": True, "showSendToCloud": False}
+        return {
+            "title": title,
+            "html": figure.to_html(full_html=False, include_plotlyjs=False, config=config),
+            "note": note,
+        }
+
+    table = study.table
+    forced = evidence(model, table, study.constraints, variant=None if study.given else study.settings.variant)
+    entries = [entry("Thresholds on each criterion", profiles_figure(model, table, overruled=overruled), "")]
+    for boundary in reversed(model.boundaries):
+        diagram = hasse(model, table, boundary, evidence=forced, overruled=overruled)
+        entries.append(
+            entry(f"Which criteria are enough for {model.categories[boundary + 1]}", diagram.figure, diagram.note)
+        )
+    return entries
+
+
+def _projects(study: Study, model: Model, rows: np.ndarray, budget: Budget) -> list[dict[str, Any]]:
+    table = study.table
+    overruled = model.overrules(table)
+    settled = table.rated & ~overruled & (table.lowest == table.highest)
+    unsure = table.names_of(rows[~settled[rows]])
+    question = study.question | {"model": model}
+    time = budget.share(0.8 * budget.remaining)
+    possible = _partial(lambda: analysis.possible_categories(table, projects=unsure, time_limit=time, **question)) or {}
+    shares = _partial(
+        lambda: analysis.category_shares(table, projects=unsure, possible=possible, time_limit=budget, **question)
+    )
+    entries = []
+    for row, name in zip(rows.tolist(), table.names_of(rows), strict=True):
+        why = analysis.explain(model, table, name)
+        sure = (
+            "Rated by the committee" if settled[row] else certainty(possible[name]) if name in possible else "Undecided"
+        )
+        if shares is not None and len(possible.get(name, ())) > 1:
+            sure += f". {shares.at[name, why.category]:.0%} of sampled rules give {why.category}"
+        scores = "; ".join(
+            f"{each.name} {each.show(x)}" for each, x in zip(table.criteria, table.scores[row], strict=True)
+        )
+        rating = {"committee": table.rating_label(row), "overruled": overruled[row], "locked": table.locked[row]}
+        entries.append({"name": name, "scores": scores, "why": why, "sure": sure} | rating)
+    return entries
+
+
+def _portfolio(study: Study, model: Model, budget: Budget) -> dict[str, Any] | None:
+    if not study.limits:
+        return None
+    try:
+        chosen = analysis.select_portfolio(model, study.table, study.limits, time_limit=budget)
+    except (InputError, Undecided) as error:
+        return {"headline": str(error).partition("\n")[0].rstrip("."), "selected": []}
+    return {"headline": chosen.headline(study.table.categories), "selected": chosen.selected}
