@@ -12,6 +12,7 @@ from platformdirs import user_data_path
 
 VERSION = 1
 _WAIT_SECONDS = 5
+_PRAGMAS = "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 8000000"
 
 _SCHEMA = """
 CREATE TABLE facilitator (key TEXT NOT NULL);
@@ -123,7 +124,7 @@ class Database:
         connection = sqlite3.connect(self.path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False)
         try:
             connection.row_factory = sqlite3.Row
-            connection.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL")
+            connection.executescript(_PRAGMAS)
             if (version := _version(connection)) > VERSION:
                 raise StoreError(f"The store at {self.path} has format {version}. Upgrade NCS Workbench to use it.")
             if version == 0:

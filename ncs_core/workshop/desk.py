@@ -10,7 +10,7 @@ from ncs_core.workshop.jobs import Job, Jobs
 from ncs_core.workshop.keys import Denied
 from ncs_core.workshop.store import Conflict, Saved, Store
 from ncs_core.workshop.study import Study
-from ncs_core.workshop.votes import Votes
+from ncs_core.workshop.votes import Ballots
 
 _UNSTORED = 0
 
@@ -24,7 +24,7 @@ class Desk:
         self.fault: StoreError | None = None
         self._solves = solves
         self._unsaved = False
-        self._votes = Votes()  # of a study that could not be stored yet
+        self._votes = Ballots()  # of a study that could not be stored yet
         self.saved = self._first()
         self._seen = self.saved.revision
 
@@ -53,9 +53,10 @@ class Desk:
         self._seen = self.saved.revision
 
     def behind(self) -> bool:
-        """Whether another tab or a solve has changed the study since the last refresh."""
+        """Whether another tab or a solve has changed the study since the last refresh, or the store works again."""
         if self.fault:
-            return False
+            self.refresh()
+            return self.fault is None
         try:
             return self.store.load(self.owner, self.saved.id) != self.saved
         except (Denied, StoreError):
@@ -79,9 +80,9 @@ class Desk:
     def open(self, number: int) -> None:
         self._show(self.store.open(self.owner, number))
 
-    def create(self, study: Study, votes: Votes | None = None) -> None:
+    def create(self, study: Study, votes: Ballots | None = None) -> None:
         """Open a new study. The one that was open stays in the store."""
-        self.saved, self._votes = Saved(_UNSTORED, 0, study), votes or Votes()
+        self.saved, self._votes = Saved(_UNSTORED, 0, study), votes or Ballots()
         self._write(study)
 
     def rename(self, number: int, name: str) -> None:
@@ -162,4 +163,4 @@ class Desk:
 
     def _show(self, saved: Saved) -> None:
         self.saved, self._seen = saved, saved.revision
-        self.fault, self._unsaved, self._votes = None, False, Votes()
+        self.fault, self._unsaved, self._votes = None, False, Ballots()

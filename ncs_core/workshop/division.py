@@ -11,7 +11,7 @@ from ncs_core.learning.settings import Settings
 from ncs_core.model import Model
 from ncs_core.problem import Table
 from ncs_core.workshop.study import Standing, Study
-from ncs_core.workshop.votes import Votes
+from ncs_core.workshop.votes import Ballots
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class OwnRule:
     moved: list[str]
 
 
-def agreement_table(table: Table, votes: Votes) -> pd.DataFrame:
+def agreement_table(table: Table, votes: Ballots) -> pd.DataFrame:
     """A row for each revealed project, the most divisive first."""
     rows = [
         {
@@ -38,7 +38,7 @@ def agreement_table(table: Table, votes: Votes) -> pd.DataFrame:
 
 
 def own_rule(votes: Table, settings: Settings, group: Model, budget: Budget | None = None) -> OwnRule:
-    """The rule nearest to the group's that best fits one participant's votes, as `Votes.table_of` gives them.
+    """The rule nearest to the group's that best fits one participant's votes, as `Ballots.table_of` gives them.
 
     A few votes leave most of a rule open. Staying near the group's shows only the differences that they force.
     """

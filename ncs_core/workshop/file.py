@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 from pydantic_core import from_json, to_json
 
 from ncs_core.errors import InputError
@@ -14,16 +14,16 @@ from ncs_core.problem import Table
 from ncs_core.workshop.renaming import carried_limits
 from ncs_core.workshop.schema import FileEntry, ResultEntry, ScenarioEntry, StudyEntry, TableEntry, require
 from ncs_core.workshop.study import Scenario, Study
-from ncs_core.workshop.votes import Votes
+from ncs_core.workshop.votes import Ballots
 
 FORMAT = "ncs-study"
 VERSION = 1
 SUFFIX = ".ncs.json"
 
 
-def study_to_json(study: Study, votes: Votes | None = None) -> bytes:
+def study_to_json(study: Study, votes: Ballots | None = None) -> bytes:
     """The study file. It holds participants' names, and no key or link."""
-    votes = votes or Votes()
+    votes = votes or Ballots()
     entry, tables = split(study)
     document = {
         "format": FORMAT,
@@ -36,7 +36,7 @@ def study_to_json(study: Study, votes: Votes | None = None) -> bytes:
     return head + b',"tables":[' + b",".join(map(table_to_json, tables)) + b"]}\n"
 
 
-def study_from_json(content: bytes | str) -> tuple[Study, Votes]:
+def study_from_json(content: bytes | str) -> tuple[Study, Ballots]:
     try:
         document = from_json(content)
     except ValueError as error:
@@ -51,13 +51,12 @@ def study_from_json(content: bytes | str) -> tuple[Study, Votes]:
         raise damaged("study file", error) from None
     study = join(entry.study, [each.table() for each in entry.tables])
     _check_claims(study)
-    return study, Votes(entry.votes.cast, frozenset(entry.votes.revealed))
+    return study, Ballots(entry.votes.cast, frozenset(entry.votes.revealed))
 
 
 def table_to_json(table: Table) -> bytes:
-    columns: dict[str, Any] = {name: getattr(table, name) for name in TableEntry.model_fields}
-    columns |= {name: columns[name].tolist() for name in ("lowest", "highest", "locked", "confidence")}
-    return to_json(columns | {"scores": table.scores.T.tolist(), "extras": dict(table.extras)}, inf_nan_mode="null")
+    arrays = {name: getattr(table, name).T.tolist() for name in ("scores", "lowest", "highest", "locked", "confidence")}
+    return to_json(_fields(TableEntry, table, **arrays, extras=dict(table.extras)), inf_nan_mode="null")
 
 
 def split(study: Study) -> tuple[StudyEntry, list[Table]]:
@@ -65,14 +64,13 @@ def split(study: Study) -> tuple[StudyEntry, list[Table]]:
     tables = list(dict.fromkeys([study.table, *(scenario.table for scenario in study.scenarios)]))
     result = None
     if study.result:
-        figures = {name: getattr(study.result, name) for name in ResultEntry.model_fields}
-        result = ResultEntry(**figures | {"model": study.result.model and model_to_dict(study.result.model)})
+        model = model_to_dict(study.result.model) if study.result.model else None
+        result = ResultEntry(**_fields(ResultEntry, study.result, model=model))
     scenarios = [
         ScenarioEntry(name=each.name, table=tables.index(each.table), model=model_to_dict(each.model))
         for each in study.scenarios
     ]
-    plain = {name: getattr(study, name) for name in StudyEntry.model_fields}
-    return StudyEntry(**plain | {"result": result, "scenarios": scenarios}), tables
+    return StudyEntry(**_fields(StudyEntry, study, result=result, scenarios=scenarios)), tables
 
 
 def join(entry: StudyEntry, tables: Sequence[Table]) -> Study:
@@ -82,8 +80,13 @@ def join(entry: StudyEntry, tables: Sequence[Table]) -> Study:
     result = None
     if entry.result:
         model = None if entry.result.model is None else model_from_dict(entry.result.model)
-        result = Result(**dict(entry.result) | {"model": model})
-    return Study(**dict(entry) | {"table": tables[0], "result": result, "scenarios": scenarios})
+        result = Result(**_fields(ResultEntry, entry.result, model=model))
+    return Study(**_fields(StudyEntry, entry, table=tables[0], result=result, scenarios=scenarios))
+
+
+def _fields(entry: type[BaseModel], source: object, **converted: object) -> dict[str, Any]:
+    """An entry's fields, copied by name from `source` but for those that are `converted`."""
+    return {name: getattr(source, name) for name in entry.model_fields} | converted
 
 
 def _check_claims(study: Study) -> None:
@@ -101,9 +104,5 @@ def _check_claims(study: Study) -> None:
         return
     require(result.model.speaks_of(study.table), "its model is about another table")
     again = Result.of(result.model, study.table, result.lower_bound)
-    same = (sorted(again.overruled), again.ratings, again.status) == (
-        sorted(result.overruled),
-        result.ratings,
-        result.status,
-    )
-    require(same, "its model does not rate the projects as the file says")
+    same = (set(again.overruled), again.ratings) == (set(result.overruled), result.ratings)
+    require(same and again.status is result.status, "its model does not rate the projects as the file says")

@@ -5,6 +5,7 @@ report is applied to them anew, and blank rows at the end take new projects.
 """
 
 import secrets
+from collections import deque
 from collections.abc import Mapping
 
 import numpy as np
@@ -15,12 +16,12 @@ from ncs_core.model import Model
 from ncs_core.problem import Table
 from ncs_core.tables import replace_cells, table_cells
 from ncs_core.tables.cells import range_labels
-from ncs_core.tables.sheet import series_cells, without_blank_rows
+from ncs_core.tables.spelling import cleaned
 
 ROWS_A_PAGE = 500
 SPARE_ROWS = 50
 VERDICT = "verdict"
-_TRIED_SINGLY = 40
+_MOST_TRIES = 100
 
 Edits = Mapping[int, Mapping[str, object]]
 
@@ -57,23 +58,19 @@ class Grid:
         for row, cells in edits.items():
             for column, text in cells.items():
                 if column in self.headers:
-                    typed[int(row), ids.index(column)] = "" if text is None else str(text)
+                    typed[int(row), ids.index(column)] = "" if text is None else cleaned([str(text)])[0]
         if (typed == self._typed).all():
             return False
         self.fault = self._try(typed)
         if self.fault:
-            # One bad cell must not hold back the edits made since.
-            for row, position in np.argwhere(typed != self._accepted)[-_TRIED_SINGLY:]:
-                one_more = self._accepted.copy()
-                one_more[row, position] = typed[row, position]
-                self._try(one_more)
+            self._take_readable(typed, np.argwhere(typed != self._accepted))
         self._typed = typed
         return True
 
     def frame(self, model: Model | None) -> pd.DataFrame:
         """What the editor is given: the cells as laid out, and the model's rating of each project as it now stands."""
         frame = pd.DataFrame(self._base, columns=list(self.headers), dtype="str")
-        _, used = without_blank_rows([series_cells(pd.Series(cells)) for cells in self._accepted.T], len(frame))
+        used = [row for row, cells in enumerate(self._accepted) if any(cells)]
         shown = self.table.take(np.arange(len(used)) + self._rows.start)
         for row, name in zip(used, shown.names, strict=True):
             if not self._accepted[row, 0] and not self._base[row, 0]:
@@ -83,6 +80,18 @@ class Grid:
             labels = range_labels(shown, model.sort(shown.scores), model.sort(shown.scores, hopeful=True))
             verdicts[used] = [f"≠ {x}" if off else x for x, off in zip(labels, model.overrules(shown), strict=True)]
         return frame.assign(**{VERDICT: pd.array(verdicts, dtype="str")})
+
+    def _take_readable(self, typed: np.ndarray, changed: np.ndarray) -> None:
+        """One bad cell must not hold back the others, so halve the `changed` ones until each part can be read."""
+        parts = deque([changed])
+        for _ in range(_MOST_TRIES):
+            if not parts:
+                return
+            rows, columns = (part := parts.popleft()).T
+            cells = self._accepted.copy()
+            cells[rows, columns] = typed[rows, columns]
+            if self._try(cells) and len(part) > 1:
+                parts.extend(np.array_split(part, 2))
 
     def _try(self, cells: np.ndarray) -> InputError | None:
         try:

@@ -2,6 +2,7 @@
 
 import math
 import threading
+import time
 from collections.abc import Callable, Hashable, Mapping
 from concurrent import futures
 from typing import Any, Generic, TypeVar
@@ -26,6 +27,7 @@ class Job(Generic[T]):
         self.slot = slot
         self.budget = Budget()
         self.dropped = False
+        self.submitted = time.monotonic()
         self.future: futures.Future[T] = futures.Future()
 
     @property

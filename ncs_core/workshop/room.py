@@ -10,7 +10,7 @@ from ncs_core.workshop.history import History
 from ncs_core.workshop.keys import Denied, new_key, owned
 from ncs_core.workshop.renaming import renames
 from ncs_core.workshop.study import Study
-from ncs_core.workshop.votes import Spread, Votes
+from ncs_core.workshop.votes import Ballots, Spread
 
 MOST_PARTICIPANTS = 200
 LONGEST_NAME = 40
@@ -22,7 +22,7 @@ class Room:
 
     invitation: str | None
     project: str | None
-    votes: Votes
+    votes: Ballots
 
 
 @dataclass(frozen=True)
@@ -126,16 +126,16 @@ class Rooms:
             db.execute(statement, {"study": study, "value": value})
 
 
-def read_votes(db: Connection, study: int) -> Votes:
+def read_votes(db: Connection, study: int) -> Ballots:
     seats = db.execute("SELECT name FROM seats WHERE study = ? ORDER BY rowid", (study,)).fetchall()
     cast: dict[str, dict[str, str]] = {name: {} for (name,) in seats}
     for name, project, label in db.execute("SELECT name, project, label FROM votes WHERE study = ?", (study,)):
         cast[name][project] = label
     revealed = db.execute("SELECT project FROM reveals WHERE study = ?", (study,))
-    return Votes(cast, frozenset(project for (project,) in revealed))
+    return Ballots(cast, frozenset(project for (project,) in revealed))
 
 
-def write_votes(db: Connection, study: int, votes: Votes) -> None:
+def write_votes(db: Connection, study: int, votes: Ballots) -> None:
     """Give a new study the votes of a file or of the study that it copies."""
     db.executemany("INSERT INTO seats VALUES (?, ?, NULL)", [(study, name) for name in votes.cast])
     cast = [(study, name, *vote) for name, own in votes.cast.items() for vote in own.items()]

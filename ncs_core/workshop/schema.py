@@ -1,5 +1,6 @@
 """What a study's JSON form may hold. Keys that it does not know are refused, so that nothing is dropped unseen."""
 
+from collections.abc import Sized
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -40,7 +41,8 @@ class TableEntry(_Entry):
     extras: dict[str, tuple[str, ...]]
 
     def table(self) -> Table:
-        columns = [*self.scores, self.lowest, self.highest, self.locked, self.confidence, *self.extras.values()]
+        columns: list[Sized] = [self.lowest, self.highest, self.locked, self.confidence]
+        columns += [*self.scores, *self.extras.values()]
         require(len(self.scores) == len(self.criteria), "each criterion needs a column of scores")
         require(all(len(column) == len(self.names) for column in columns), "the columns differ in length")
         headers = [*(each.name for each in self.criteria), *self.extras]
@@ -102,7 +104,7 @@ class StudyEntry(_Entry):
     scenarios: list[ScenarioEntry]
 
 
-class VotesEntry(_Entry):
+class BallotsEntry(_Entry):
     cast: dict[str, dict[str, str]]
     revealed: list[str]
 
@@ -112,4 +114,4 @@ class FileEntry(_Entry):
     version: Literal[1]
     study: StudyEntry
     tables: list[TableEntry] = Field(min_length=1)
-    votes: VotesEntry
+    votes: BallotsEntry

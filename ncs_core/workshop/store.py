@@ -14,7 +14,7 @@ from ncs_core.workshop.history import History
 from ncs_core.workshop.keys import Facilitator, owned
 from ncs_core.workshop.room import Rooms, follow_renames, read_votes, write_votes
 from ncs_core.workshop.study import Study
-from ncs_core.workshop.votes import Votes
+from ncs_core.workshop.votes import Ballots
 
 
 class Conflict(InputError):
@@ -55,7 +55,7 @@ class Store:
         self.facilitator = Facilitator(self.database)
         self.rooms = Rooms(self.database, self._history)
 
-    def create(self, owner: str, study: Study, votes: Votes | None = None) -> Saved:
+    def create(self, owner: str, study: Study, votes: Ballots | None = None) -> Saved:
         with self.database.writing() as db:
             (number,) = db.execute(
                 "INSERT INTO studies (owner, name, projects, step, revision, changed, opened)"
@@ -63,7 +63,7 @@ class Store:
                 {"owner": owner, "name": study.name, "projects": len(study.table), "now": time.time()},
             ).fetchone()
             self._history.append(db, number, 0, study)
-            write_votes(db, number, votes or Votes())
+            write_votes(db, number, votes or Ballots())
         return Saved(number, 0, study)
 
     def load(self, owner: str, number: int) -> Saved:

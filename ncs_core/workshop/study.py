@@ -91,7 +91,7 @@ class Study:
         return self.table.fingerprint, self.settings, self.constraints, self.near
 
     def solve(self, budget: Budget | None = None) -> Result:
-        keywords = asdict(self.settings) | ({"time_limit": budget} if budget else {})
+        keywords: dict[str, Any] = asdict(self.settings) | ({"time_limit": budget} if budget else {})
         return learn(self.table, **keywords, constraints=self.constraints, near=self.near)
 
     def with_result(self, result: Result) -> "Study":

@@ -12,7 +12,7 @@ from ncs_core.problem import Table
 from ncs_core.tables import read_table, table_csv
 from ncs_core.workshop.file import FORMAT, SUFFIX, study_from_json
 from ncs_core.workshop.study import LONGEST_NAME, Study
-from ncs_core.workshop.votes import Votes
+from ncs_core.workshop.votes import Ballots
 
 _OPENING = 4096
 
@@ -26,13 +26,13 @@ def is_plain_table(files: Mapping[str, bytes]) -> bool:
     return [_kind(*file) for file in files.items()] == ["table"]
 
 
-def open_files(files: Mapping[str, bytes], current: Study) -> tuple[Study, Votes]:
+def open_files(files: Mapping[str, bytes], current: Study) -> tuple[Study, Ballots]:
     """A study file; lincs' files; or a saved model, with a table to sort or else for the `current` study's."""
     by_kind = {_kind(*file): file for file in files.items()}
     if "lincs" in by_kind:
         table, model = open_lincs(files)
         study = Study(study_name(by_kind.get("table", by_kind["lincs"])[0]), table)
-        return study.with_model(model) if model else study, Votes()
+        return study.with_model(model) if model else study, Ballots()
     if len(by_kind) == len(files) and set(by_kind) == {"study"}:
         return study_from_json(by_kind["study"][1])
     if len(by_kind) < len(files) or set(by_kind) - {"table"} != {"model"}:
@@ -40,9 +40,9 @@ def open_files(files: Mapping[str, bytes], current: Study) -> tuple[Study, Votes
     model = load_model(io.BytesIO(by_kind["model"][1]))
     if "table" in by_kind:
         name, content = by_kind["table"]
-        return Study(study_name(name), read_table(io.BytesIO(content), like=model)).with_model(model), Votes()
+        return Study(study_name(name), read_table(io.BytesIO(content), like=model)).with_model(model), Ballots()
     name = f"{current.name} with {study_name(by_kind['model'][0])}"
-    return Study(name, _seen_by(model, current.table)).with_name(name).with_model(model), Votes()
+    return Study(name, _seen_by(model, current.table)).with_name(name).with_model(model), Ballots()
 
 
 def _seen_by(model: Model, table: Table) -> Table:

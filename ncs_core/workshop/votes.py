@@ -7,7 +7,7 @@ from ncs_core.problem import Table
 
 
 @dataclass(frozen=True)
-class Votes:
+class Ballots:
     """`cast` maps each participant's name to their category label by project. Only `revealed` projects are shown."""
 
     cast: Mapping[str, Mapping[str, str]] = field(default_factory=dict)

@@ -8,6 +8,7 @@ from functools import cache
 import streamlit as st
 from starlette.middleware import Middleware
 
+from ncs_core import learning
 from ncs_core.workshop.access import Gate
 from ncs_core.workshop.jobs import Jobs
 from ncs_core.workshop.server import is_shared
@@ -36,12 +37,6 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
 @cache
 def warm_up() -> None:
     """Load the compiled sampler, once. Called when the first page is drawn, which it would otherwise slow down."""
-
-    def load() -> None:
-        from ncs_core import learning
-
-        learning.warm_up()
-
-    timer = threading.Timer(1, load)  # the browser is still fetching the page's scripts
+    timer = threading.Timer(1, learning.warm_up)  # the browser is still fetching the page's scripts
     timer.daemon = True
     timer.start()

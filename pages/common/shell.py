@@ -31,6 +31,7 @@ def run(page: st.Page) -> None:
     """Run one of an owner's pages. Nothing can be drawn after it, because it may end with `st.stop()`."""
     tab, desk = session.tab(), session.desk()
     desk.refresh()
+    st.logo(str(_HERE / "logo.svg"))
     tab.asked, tab.drawing = set(), True
     try:
         with st.container(key="watch"):

@@ -1,7 +1,7 @@
 """Small things that every page draws the same way."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import streamlit as st
@@ -11,7 +11,8 @@ from ncs_core.model import Model, rule_in_words
 from ncs_core.problem import Table
 from ncs_core.text import listed
 
-_PUNCTUATION = re.compile(r"[!-+\--/:-@\[-`{-~]")  # all of ASCII's but the comma, which means nothing in Markdown
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+_PLAIN_WORD = re.compile(r"(?!.*(?:www|--))(?:[A-Z0-9().,;?!'%-]|[^!-~])*:?", re.IGNORECASE | re.ASCII)
 _WORD_JOINER = "\u2060"
 _DETAILS_SHOWN = 8
 _PROJECTS_OFFERED = 5000
@@ -20,8 +21,12 @@ _CHART_CONFIG = {"displayModeBar": False, "displaylogo": False, "showSendToCloud
 
 def literal(text: str) -> str:
     """Users' text for any place that reads Markdown: labels, captions, alerts, buttons, tabs. For display only."""
-    # Backslashes alone do not stop autolinks, arrows and :name: codes.
-    return _PUNCTUATION.sub(rf"{_WORD_JOINER}\\\g<0>", " ".join(str(text).split()))
+    # Backslashes alone do not stop autolinks, arrows and :name: codes. An invisible joiner does, but it also hides a
+    # word from the browser's search, so plain words go without.
+    return " ".join(
+        _PUNCTUATION.sub(("" if _PLAIN_WORD.fullmatch(word) else _WORD_JOINER) + r"\\\g<0>", word)
+        for word in str(text).split()
+    )
 
 
 def is_dark() -> bool:
@@ -42,7 +47,7 @@ def show_rule(model: Model) -> None:
     """The rule in plain words, best category first."""
     blocks = []
     for paragraph in rule_in_words(model):
-        lead = f"**{literal(paragraph.lead)}{_WORD_JOINER}**"
+        lead = f"**{literal(paragraph.lead)}**"
         blocks.append("\n".join([lead, *(f"- {literal(point)}" for point in paragraph.points)]))
     st.markdown("\n\n".join(blocks))
 
@@ -75,3 +80,8 @@ def pick_projects_from(table: Table, chosen: Sequence[str] = ()) -> list[str]:
 def some_of(names: Sequence[str], most: int) -> str:
     """'a, b and 3 more'."""
     return listed([*names[:most], f"{len(names) - most:,} more"] if len(names) > most else names)
+
+
+def name_width(names: Iterable[str]) -> int:
+    """Pixels for a table's column of project names. A long name is cut, and leaves room for the scores."""
+    return min(170, max(85, 20 + 7 * max(map(len, names), default=0)))

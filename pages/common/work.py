@@ -1,6 +1,7 @@
 """Work that runs off the page's thread, with its progress and its Stop button."""
 
 import math
+import time
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -48,7 +49,7 @@ def answer(
         tab = session.tab()
         tab.started.add(job)
         tab.asked.add(job)
-    if not job.wait(wait):
+    if not _ends_soon(job, wait):
         _progress(job, label)
         return None
     try:
@@ -73,7 +74,7 @@ def current_model(*, explain: bool = True) -> Model | None:
     desk = session.desk()
     try:
         if job := desk.solving():
-            if not job.wait(_BRIEFLY) or job.dropped:
+            if not _ends_soon(job, _BRIEFLY) or job.dropped:
                 _progress(job, "Learning the rule")
                 return None
             desk.collect(job)
@@ -81,11 +82,21 @@ def current_model(*, explain: bool = True) -> Model | None:
         show_error(error)
     except (Undecided, MemoryError) as error:
         st.warning(literal(str(error) or "The solve ran out of memory. Try the automatic formulation."))
-        st.button("Try again", key="solve-again", on_click=lambda: session.save(session.current_study()))
+        st.button("Try again", key="solve-again", on_click=learn_afresh)
     study = desk.study
     if explain and study.current and study.result and study.model is None:
         st.info(f"{literal(study.result.headline)}. To get the best fit, turn off **Strict** in the settings.")
     return study.model
+
+
+def learn_afresh() -> None:
+    """A button's callback: solve without regard to the model on screen."""
+    session.save(session.current_study().afresh())
+
+
+def _ends_soon(job: Job[Any], seconds: float) -> bool:
+    """Wait only while the job is young, so that a long one does not slow down every click."""
+    return job.wait(max(0.0, job.submitted + seconds - time.monotonic()))
 
 
 @st.fragment(run_every=_POLL_SECONDS)

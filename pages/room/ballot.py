@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from ncs_core.analysis import next_questions
 from ncs_core.budget import Budget
 from ncs_core.problem import Table
 from ncs_core.text import counted, listed
@@ -41,8 +42,6 @@ def propose_next(study: Study, room: Room) -> None:
         return
 
     def rank(budget: Budget) -> list[str]:
-        from ncs_core.analysis import next_questions
-
         return next_questions(table, **question, time_limit=budget)
 
     ranked = work.answer(("next questions", table, question), rank, label="Choosing the next project", wait=0.2)
@@ -74,11 +73,15 @@ def _revealed(table: Table, project: str, spread: Spread | None) -> None:
         if spread:
             for name, ends in (("median", spread.median), ("range", spread.range)):
                 label = table.range_label(*map(table.category, ends))
-                kind = "primary" if name == "median" else "secondary"
-                st.button(f"Adopt the {name}: {literal(label)}", type=kind, on_click=adopt, args=(project, ends))
+                st.button(
+                    f"Adopt the {name}: {literal(label)}",
+                    type="primary" if name == "median" else "secondary",
+                    on_click=adopt,
+                    args=(project, ends),
+                )
         with st.popover("My own call"):
             for number, label in reversed(list(enumerate(table.categories))):
                 st.button(literal(label), key=f"call-{number}", on_click=adopt, args=(project, label))
         st.button("Vote again", type="tertiary", on_click=act, args=(rooms.hide, project))
     if rating := table.rating_label(table.row(project)):
-        st.markdown(f"The committee's rating is **{literal(rating)}\u2060**.")
+        st.markdown(f"The committee's rating is **{literal(rating)}**.")

@@ -5,14 +5,14 @@ import streamlit as st
 from ncs_core.model import Model
 from ncs_core.workshop import Study
 from ncs_core.workshop.division import agreement_table, own_rule
-from ncs_core.workshop.votes import Votes
+from ncs_core.workshop.votes import Ballots
 from pages.common import work
 from pages.common.widgets import literal, show_rule, some_of
 
 _NAMES_SHOWN = 12
 
 
-def show_division(study: Study, model: Model | None, votes: Votes) -> None:
+def show_division(study: Study, model: Model | None, votes: Ballots) -> None:
     agreement = agreement_table(study.table, votes)
     if agreement.empty:
         st.info("Once votes are revealed, this shows where the group agrees, and each participant's own rule.")
@@ -32,7 +32,7 @@ def show_division(study: Study, model: Model | None, votes: Votes) -> None:
         _show_own_rule(study, model, votes, name)
 
 
-def _show_own_rule(study: Study, model: Model, votes: Votes, name: str) -> None:
+def _show_own_rule(study: Study, model: Model, votes: Ballots, name: str) -> None:
     st.subheader(f"{literal(name)}'s rule", anchor=False)
     table = votes.table_of(name, study.table)
     if not table.rated.any():

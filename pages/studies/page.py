@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from ncs_core.text import counted
+from ncs_core.workshop.desk import Desk
 from ncs_core.workshop.store import Listing
 from ncs_core.workshop.study import LONGEST_NAME
 from pages.common import session
@@ -17,32 +18,31 @@ _A_PAGE = 20
 desk = session.desk()
 
 
-def attempt(action: Callable[[], None]) -> bool:
+def on_desk(action: Callable[..., None], *arguments: object) -> None:
     with session.reporting():
-        action()
-        return True
-    return False
+        action(session.desk(), *arguments)
+
+
+def rename(number: int) -> None:
+    on_desk(Desk.rename, number, st.session_state[f"name-{number}"])
 
 
 def show_study(listing: Listing) -> None:
     number, is_open = listing.id, listing.id == desk.saved.id
     with st.container(width="stretch", gap=None):
-        st.markdown(f"**{literal(listing.name)}\u2060** {':blue-badge[open now]' * is_open}")
+        st.markdown(f"**{literal(listing.name)}** {':blue-badge[open now]' * is_open}")
         st.caption(f"{counted(listing.projects, 'project')} · changed {listing.changed:%d %B %Y, %H:%M}")
-    if st.button("Open", key=f"open-{number}") and attempt(lambda: session.desk().open(number)):
+    if st.button("Open", key=f"open-{number}", on_click=on_desk, args=(Desk.open, number)) and is_open:
         st.switch_page("pages/workbench/page.py")
     with st.popover("Rename"), st.form(f"rename-{number}", border=False):
-        key = f"name-{number}"
-        st.text_input("New name", listing.name, key=key, max_chars=LONGEST_NAME)
-        rename = lambda: session.desk().rename(number, st.session_state[key])  # noqa: E731
-        st.form_submit_button("Save the name", on_click=attempt, args=(rename,))
-    st.button("Copy", key=f"copy-{number}", on_click=attempt, args=(lambda: session.desk().copy(number),))
+        st.text_input("New name", listing.name, key=f"name-{number}", max_chars=LONGEST_NAME)
+        st.form_submit_button("Save the name", on_click=rename, args=(number,))
+    st.button("Copy", key=f"copy-{number}", on_click=on_desk, args=(Desk.copy, number))
     build = desk.file if is_open else partial(desk.store.export, desk.owner, number)
     study_download(listing.name, build, key=f"file-{number}")
     with st.popover("Delete"):
         st.write("Its table, history and votes go too. This cannot be undone.")
-        delete = partial(attempt, lambda: session.desk().delete(number))
-        st.button("Delete for good", key=f"delete-{number}", type="primary", on_click=delete)
+        st.button("Delete for good", key=f"delete-{number}", on_click=on_desk, args=(Desk.delete, number))
 
 
 with st.container(horizontal=True, vertical_alignment="center"):

@@ -6,8 +6,8 @@ import zipfile
 import streamlit as st
 
 from ncs_core.errors import InputError
-from ncs_core.learning.result import Result
-from ncs_core.learning.settings import COMPLETIONS, METHODS
+from ncs_core.formats import lincs_files
+from ncs_core.learning import COMPLETIONS, METHODS, Result, dimacs
 from ncs_core.workshop import Study
 from pages.common.downloads import download
 from pages.common.widgets import literal
@@ -35,8 +35,6 @@ def show_analysis(study: Study, result: Result) -> None:
 
 
 def _dimacs(study: Study) -> str:
-    from ncs_core.learning import dimacs
-
     settings = study.settings
     return dimacs(
         study.table, method=settings.method, variant=settings.variant, veto=settings.veto, constraints=study.constraints
@@ -44,8 +42,6 @@ def _dimacs(study: Study) -> str:
 
 
 def _offer_lincs(study: Study) -> None:
-    from ncs_core.formats import lincs_files
-
     try:
         files = lincs_files(study.table, study.model)
     except InputError as error:

@@ -2,20 +2,20 @@
 
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
 from ncs_core.errors import InputError
 from ncs_core.model import Model
 from ncs_core.problem import Table
-from ncs_core.workshop.grid import ROWS_A_PAGE, SPARE_ROWS, VERDICT, Grid
+from ncs_core.workshop.grid import SPARE_ROWS, VERDICT, Grid
 from ncs_core.workshop.store import Conflict
 from pages.common import session
-from pages.common.widgets import pick_projects_from, show_error
+from pages.common.widgets import literal, name_width, pick_projects_from, show_error
 from pages.workbench import dialogs
 
 _ROW_PIXELS = 27
 _ROWS_IN_VIEW = 9
+_LONGEST_HEADER = 17
 _OVERRULED = "color: #fff; background-color: #b3261e"
 _DETAILS_HELP = (
     "Type **yes** under Locked, and the rule never overrules that rating. "
@@ -40,19 +40,17 @@ def save_edits() -> None:
 def show_editor(table: Table, model: Model | None) -> None:
     place, tools, notes = (
         st.container(key="grid"),
-        st.container(horizontal=True, gap="xsmall"),
+        st.container(horizontal=True, vertical_alignment="center"),
         st.container(key="notes"),
     )
     with tools:
+        _undo_and_redo()
         st.button("Criteria", icon=":material/view_column:", type="tertiary", on_click=dialogs.show, args=("columns",))
-        st.space("xsmall")
         _remove_projects(table)
         st.space("stretch")
         details = st.toggle("Locks and confidence", key="details", help=_DETAILS_HELP)
-        page = 0
-        if (pages := Grid.pages(table)) > 1:
-            label = f"Page, of {pages:,} with {ROWS_A_PAGE} projects each"
-            page = st.number_input(label, 1, pages, key=f"page-of-{pages}") - 1
+        pages = Grid.pages(table)
+        page = st.pagination(pages, key="page", width="stretch") - 1 if pages > 1 else 0
 
     grid: Grid | None = st.session_state.get("editor")
     if grid and grid.full and grid.table == table:
@@ -79,17 +77,13 @@ def _draw(grid: Grid, model: Model | None) -> None:
     name, *others = grid.headers
     rating = next(column for column, header in grid.headers.items() if header == table.rating_header)
     text = st.column_config.TextColumn
-    label_width = min(130, 30 + 12 * max(3, *map(len, table.categories)))
-    config: dict[str, Any] = {column: text(grid.headers[column], alignment="right") for column in others}
-    config[name] = text(
-        table.name_header, pinned=True, width=int(np.clip(20 + 7 * frame[name].str.len().max(), 70, 170))
-    )
-    config[rating] = text(table.rating_header, pinned=True, help=_rating_help(table))
+    config: dict[str, Any] = {column: _score_column(grid.headers[column]) for column in others}
+    config[name] = text(table.name_header, pinned=True, width=name_width(frame[name]))
+    config[rating] = text(table.rating_header, help=_rating_help(table))
     config[VERDICT] = text(
         "Rule",
-        pinned=True,
         disabled=True,
-        width=label_width + 8,
+        width=min(150, 36 + max(7 * len(label) + 6 * label.count("★") for label in (*table.categories, "Rule "))),
         help="The rating that the rule gives. ≠ marks a project whose own rating it overrules.",
     )
     overruled = frame[VERDICT].str.startswith("≠")
@@ -106,9 +100,28 @@ def _draw(grid: Grid, model: Model | None) -> None:
     )
 
 
+def _score_column(header: str) -> Any:
+    """A long header is cut, so that several criteria stay in view, and shown whole under the mouse."""
+    cut = len(header) > _LONGEST_HEADER
+    return st.column_config.TextColumn(
+        header, alignment="right", width=130 if cut else None, help=literal(header) if cut else None
+    )
+
+
 def _rating_help(table: Table) -> str:
     stars = "Type 2 or \\*\\* for ★★. " if table.categories[0] == "★" else ""
     return f"The committee's rating. {stars}Add “or better” or “or worse” for a range, or leave it blank."
+
+
+def _undo_and_redo() -> None:
+    def travel(steps: int) -> None:
+        with session.reporting():
+            session.desk().travel(steps)
+
+    saved = session.desk().saved
+    for label, steps, possible in (("Undo", -1, saved.can_undo), ("Redo", 1, saved.can_redo)):
+        icon = f":material/{label.lower()}:"
+        st.button(label, icon=icon, type="tertiary", disabled=not possible, on_click=travel, args=(steps,))
 
 
 def _remove_projects(table: Table) -> None:
@@ -117,7 +130,7 @@ def _remove_projects(table: Table) -> None:
         kept = [row for row, name in enumerate(study.table.names) if name not in names]
         session.save(study.with_table(study.table.take(kept)))
 
-    with st.popover("Add or remove projects", icon=":material/table_rows:", type="tertiary"):
+    with st.popover("Projects", icon=":material/table_rows:", type="tertiary"):
         st.write("To add a project, type in an empty row at the end of the table.")
         with st.form("remove", border=False, clear_on_submit=True):
             st.multiselect("Projects to remove", pick_projects_from(table), key="removed", select_all=False)

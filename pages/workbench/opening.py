@@ -13,7 +13,7 @@ from ncs_core.text import counted, listed
 from ncs_core.workshop import Study
 from ncs_core.workshop.columns import ColumnChoice
 from ncs_core.workshop.uploads import is_plain_table, open_files, study_name
-from ncs_core.workshop.votes import Votes
+from ncs_core.workshop.votes import Ballots
 from pages.common import session
 from pages.common.widgets import literal
 from pages.workbench import dialogs
@@ -32,7 +32,7 @@ def open_dialog() -> None:
             session.show_errors()
 
 
-def _start(study: Study, votes: Votes | None = None) -> None:
+def _start(study: Study, votes: Ballots | None = None) -> None:
     session.desk().create(study, votes)
     dialogs.close()
     st.rerun()
@@ -81,7 +81,8 @@ def _review(
 ) -> None:
     """Show how each column was read, for the user to correct."""
     model: Model | None = session.current_study().model
-    if model and st.toggle("Sort it with the rule on screen, instead of learning a new one", key=dialogs.key(origin)):
+    label = "Sort it with the rule on screen, instead of learning a new one"
+    if model and st.toggle(label, key=dialogs.key(f"sort-{origin}")):
         table = _kept(f"{origin} sorted", (version, model), lambda: read_table(source, sheet=sheet, like=model))
         _offer(Study(name, table, session.current_study().settings).with_model(model), origin)
         return
@@ -98,7 +99,7 @@ def _review(
     _offer(Study(name, table), origin)
 
 
-def _offer(study: Study, origin: str, votes: Votes | None = None) -> None:
+def _offer(study: Study, origin: str, votes: Ballots | None = None) -> None:
     table = study.table
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button("Open it", type="primary", key="open-it" if origin == "file" else f"open-{origin}"):

@@ -16,20 +16,23 @@ from pages.workbench.toolbar import show_toolbar
 # The editor must keep its place among the page's elements, or it is rebuilt under the user's fingers.
 with st.container(key="refusals"):
     save_edits()
-with st.container(key="headline", gap=None):
-    model = work.current_model(explain=False)
-    study = session.current_study()
+with st.container(gap=None):
+    headline = st.container(key="headline", horizontal=True, vertical_alignment="center")
+    with st.container(key="findings"):
+        model = work.current_model(explain=False)
+        study = session.current_study()
+        show_findings(study)
+with headline:
     show_headline(study)
 if not study.has_evidence:
     model = None
 
 left, right = st.columns(2, gap="medium")
 with left:
-    with st.container(horizontal=True, gap="xsmall", key="toolbar"):
+    with st.container(horizontal=True, key="toolbar"):
         show_toolbar(study, model)
     show_editor(study.table, model)
     with st.container(key="rule"):
-        show_findings(study)
         if model:
             show_rule(model)
     if study.current and study.result and study.has_evidence:

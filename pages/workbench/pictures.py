@@ -5,20 +5,22 @@ import streamlit as st
 
 from ncs_core.budget import Budget
 from ncs_core.figures import criterion_stars, hasse, profiles_figure, projects_on
+from ncs_core.learning import as_votes, evidence
 from ncs_core.model import Model
 from ncs_core.model.words import coalition_name
 from ncs_core.upsets import Votes
 from ncs_core.workshop import Study
 from pages.common import work
-from pages.common.widgets import chart, is_dark, literal, pick_projects_from, show_rule, some_of
+from pages.common.widgets import chart, is_dark, literal, name_width, pick_projects_from, show_rule, some_of
 
 _MOST_CHOSEN = 8
 _STAR_ROWS = 1000
+_STAR_COLUMNS = 4
 
 
 def show_pictures(study: Study, model: Model) -> None:
     table, overruled = study.table, study.result.overruled if study.result else []
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         view = st.segmented_control(
             "Picture",
             ["Profiles", "Hasse diagram"],
@@ -28,17 +30,29 @@ def show_pictures(study: Study, model: Model) -> None:
             label_visibility="collapsed",
             persist_state="session",
         )
+        boundary = _chosen_boundary(model) if view == "Hasse diagram" else None
         chosen = _chosen_projects(study)
-    if view == "Hasse diagram":
-        _show_hasse(study, model, chosen, overruled)
+    if boundary is not None:
+        _show_hasse(study, model, boundary, chosen, overruled)
         return
     chart(profiles_figure(model, table, chosen=chosen, overruled=overruled, dark=is_dark()), key="profiles")
     st.markdown("**Stars per criterion**", help="The category that each score would earn on its criterion alone.")
     first = dict.fromkeys([*chosen, *overruled[:_STAR_ROWS], *table.names[:_STAR_ROWS]])
     rows = sorted(map(table.row, first)) if len(table) > _STAR_ROWS else np.arange(len(table))
-    st.dataframe(criterion_stars(model, table.take(rows)), row_height=27, key="stars")
+    stars = criterion_stars(model, table.take(rows))
+    if (count := len(model.criteria)) > _STAR_COLUMNS:
+        stars = stars[[*stars.columns[count:], *stars.columns[:count]]]  # the verdict stays in view
+    names = st.column_config.Column(width=name_width(stars.index))
+    st.dataframe(stars, row_height=27, column_config={"_index": names})
     if len(rows) < len(table):
         st.caption(f"{len(rows):,} of {len(table):,} projects: the first, the chosen and the first overruled ones.")
+
+
+def _chosen_boundary(model: Model) -> int:
+    if len(model.boundaries) == 1:
+        return 0
+    targets = [f"To reach {label}" for label in model.categories[1:]]
+    return targets.index(st.selectbox("Boundary", targets, label_visibility="collapsed", width=165))
 
 
 def _chosen_projects(study: Study) -> list[str]:
@@ -49,28 +63,16 @@ def _chosen_projects(study: Study) -> list[str]:
         pick_projects_from(study.table, kept),
         key="chosen",
         max_selections=_MOST_CHOSEN,
-        placeholder="Choose projects to draw",
+        placeholder="Projects to draw",
         label_visibility="collapsed",
         select_all=False,
         persist_state="session",
     )
 
 
-def _show_hasse(study: Study, model: Model, chosen: list[str], overruled: list[str]) -> None:
-    from ncs_core.learning import evidence
-
-    table, boundary = study.table, 0
-    if len(model.boundaries) > 1:
-        boundary = st.segmented_control(
-            "Boundary",
-            model.boundaries,
-            format_func=lambda each: f"To reach {literal(model.categories[each + 1])}",
-            default=0,
-            required=True,
-            key=f"boundary-of-{len(model.categories)}",
-            label_visibility="collapsed",
-        )
-    forced = evidence(model, table, study.constraints)
+def _show_hasse(study: Study, model: Model, boundary: int, chosen: list[str], overruled: list[str]) -> None:
+    table = study.table
+    forced = evidence(model, table, study.constraints, variant=None if study.given else study.settings.variant)
     diagram = hasse(model, table, boundary, evidence=forced, chosen=chosen, overruled=overruled, dark=is_dark())
     # A mask means something only under the criteria that it was clicked under.
     chart(diagram.figure, key="hasse", on_click=lambda mask: st.session_state.update(clicked=(model.criteria, mask)))
@@ -88,10 +90,8 @@ def _show_weights(model: Model) -> None:
         st.caption("Weights express this rule: they are the votes in its wording.")
         return
 
-    def weigh(_: Budget) -> tuple[Model | None]:
-        from ncs_core.learning import as_votes
-
-        return (as_votes(model),)
+    def weigh(budget: Budget) -> tuple[Model | None]:
+        return (as_votes(model, time_limit=budget),)
 
     match work.answer(("weights", model), weigh, label="Looking for weights", wait=0.2):
         case (None,):

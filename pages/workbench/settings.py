@@ -6,7 +6,8 @@ from typing import Any
 
 import streamlit as st
 
-from ncs_core.learning.settings import COMPLETIONS, METHODS, VARIANTS, Choice, Settings
+from ncs_core.learning import Settings
+from ncs_core.methods import COMPLETIONS, METHODS, VARIANTS, Choice
 from ncs_core.workshop.choices import fitted
 from pages.common import session
 
@@ -52,7 +53,7 @@ def _bound(field: str, value: object) -> dict[str, Any]:
     def change() -> None:
         with session.reporting():
             study, chosen = session.current_study(), st.session_state[key]
-            settings = replace(study.settings, **{field: chosen or None if field == "additivity" else chosen})
-            session.save(study.with_settings(fitted(settings, field)))
+            changes: dict[str, Any] = {field: chosen or None if field == "additivity" else chosen}
+            session.save(study.with_settings(fitted(replace(study.settings, **changes), field)))
 
     return {"key": key, "on_change": change}

@@ -5,33 +5,25 @@ import streamlit as st
 from ncs_core.model import Model, model_to_json
 from ncs_core.tables import table_csv, table_xlsx
 from ncs_core.workshop import Study
-from pages.common import session
+from pages.common import session, work
 from pages.common.downloads import download, report_downloads, study_download
 from pages.workbench import dialogs
 from pages.workbench.settings import show_settings
 
 
 def show_toolbar(study: Study, model: Model | None) -> None:
-    saved = session.desk().saved
     st.button("Open…", icon=":material/folder_open:", on_click=dialogs.show, args=("open",))
     st.button(
         "Learn the rule",
         icon=":material/play_arrow:",
         type="primary" if study.given else "secondary",
-        on_click=lambda: session.save(session.current_study().afresh()),
+        on_click=work.learn_afresh,
         help="Learn a rule afresh from the ratings. After an edit, the rule otherwise moves as little as it can.",
     )
     with st.popover("Settings", icon=":material/tune:"), st.container(width=620):
         show_settings(study.settings)
     with st.popover("Download", icon=":material/download:"):
         _show_downloads(study, model)
-    st.button("Undo", icon=":material/undo:", disabled=not saved.can_undo, on_click=_travel, args=(-1,))
-    st.button("Redo", icon=":material/redo:", disabled=not saved.can_redo, on_click=_travel, args=(1,))
-
-
-def _travel(steps: int) -> None:
-    with session.reporting():
-        session.desk().travel(steps)
 
 
 def _show_downloads(study: Study, model: Model | None) -> None:

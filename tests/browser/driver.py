@@ -1,5 +1,6 @@
 """Drive the app's pages in Chromium as a person would. Benchmarks import this too."""
 
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -113,22 +114,38 @@ def upload(page: Page, *files: Path) -> None:
     wait_idle(page)
 
 
-def select_cell(page: Page, row: int, column: int) -> None:
+def edit_dialog_cell(page: Page, row: int, column: int, text: str) -> None:
+    """In the grid of columns that a dialog shows. "Read as" takes one of its options."""
+    dialog = page.get_by_role("dialog")
+    select_cell(page, row, column, within=dialog)
+    page.keyboard.press("Enter")
+    page.locator("textarea.gdg-input, .glide-select input").fill(text)
+    page.keyboard.press("Enter")
+    wait_idle(page, 400)
+
+
+def select_cell(page: Page, row: int, column: int, within: Locator | None = None) -> None:
     """Both count from 0. The Workbench's columns are the name, the rating, the rule's rating, then the criteria."""
-    page.locator(".st-key-grid [data-testid=stDataFrame]").click(position={"x": 40, "y": 50})
+    grid = (within or page.locator(".st-key-grid")).locator("[data-testid=stDataFrame]:visible")
+    # The grid ignores a click that comes with no hover before it, and takes one on the selected cell as a wish to edit.
+    selected = grid.locator("td[aria-selected=true]")
+    spot = {"x": 80, "y": 75 if selected.count() and selected.first.get_attribute("id").endswith("-0") else 47}
+    grid.hover(position=spot)
+    page.wait_for_timeout(150)
+    grid.click(position=spot)
+    expect(grid.locator("canvas:focus-within")).to_have_count(1)
     for key in ["Control+Home", *["ArrowDown"] * row, *["ArrowRight"] * column]:
-        page.keyboard.press(key, delay=15)
-    expect(page.locator(f'.st-key-grid [data-testid="glide-cell-{column}-{row}"]')).to_have_attribute(
-        "aria-selected", "true"
-    )
+        page.keyboard.press(key, delay=30)
+    expect(selected).to_have_attribute("aria-colindex", str(column + 1))
+    expect(selected).to_have_attribute("id", re.compile(f"-{row}$"))
 
 
 def type_cell(page: Page, text: str) -> None:
     """Into the selected cell. Enter then moves down, as in a spreadsheet."""
     page.keyboard.press("Enter")
-    editor = page.locator("#portal textarea, [data-testid=portal] textarea")
+    editor = page.locator("textarea.gdg-input")
     editor.fill(text)
-    page.keyboard.press("Enter")
+    page.keyboard.press("Enter", delay=30)
     expect(editor).to_have_count(0)
     expect(page.locator(".st-key-grid canvas:focus-within")).to_have_count(1)
 

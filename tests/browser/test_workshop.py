@@ -1,0 +1,115 @@
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from ncs_core.learning import Settings
+from ncs_core.problem import Criterion, Table, stars
+from ncs_core.workshop import Study
+from ncs_core.workshop.access import participant_link
+from ncs_core.workshop.file import study_from_json
+from ncs_core.workshop.keys import digest
+from ncs_core.workshop.store import Store
+from tests.browser import driver
+from tests.browser.driver import PHONE, click, join, shows, text_of, vote
+from tests.browser.server import ROOT, Server
+
+MARKUP = "<b>**Bo**</b> :star: www.example.org"
+
+
+@pytest.fixture
+def shared_server(browser, tmp_path):
+    with Server(tmp_path, share=True) as running:
+        yield running
+    assert "Traceback" not in running.log
+
+
+def open_tab(page, name):
+    page.get_by_role("tab", name=name).click()
+    driver.wait_idle(page)
+
+
+def test_a_workshop_from_upload_to_report_with_a_restart_halfway(shared_server, visitor):
+    host = visitor()
+    assert host.goto(shared_server.url).status == 403
+    driver.visit(host, shared_server.facilitator_link)
+    assert "key" not in host.url
+    driver.upload(host, ROOT / "ncs_core" / "examples" / "committee.csv")
+    expect(driver.headline(host)).to_have_text("This rule restores all 20 ratings")
+    link = driver.open_room(host)
+    ann, bo, cy = phones = [visitor(**PHONE) for _ in range(3)]
+    for phone, name in zip(phones, ("Ann", MARKUP, "Cy"), strict=True):
+        join(phone, link, name)
+    driver.choose(host, "Project under discussion", "Night buses")
+    vote(ann, "Night buses", "★★")
+    vote(bo, "Night buses", "★★★")
+
+    shared_server.restart()
+    ann.reload()
+    shows(ann, "Your vote: ★★.")
+    for page in (host, cy):  # these find the server again by themselves
+        driver.wait_idle(page)
+    vote(cy, "Night buses", "★★")
+    shows(host, "3 of 3 participants voted")
+    assert "Ann" not in text_of(host) + text_of(cy)
+    click(host, "Reveal the votes")
+    for page in (host, cy):
+        shows(page, f"1 vote: {MARKUP}")
+    click(host, "Adopt the median: ★★")
+    shows(host, "This rule restores all 21 ratings")
+    proposed = text_of(host.locator(".st-key-discuss-next p").first).removeprefix("Discuss next: ")
+    host.locator(".st-key-discuss-next button:visible").click()
+    vote(ann, proposed, "★")
+
+    open_tab(host, "Where the group divides")
+    driver.choose(host, "Compare a participant's rule", MARKUP)
+    shows(host, f"{MARKUP}'s rule")
+    shows(host, "It rates these differently")
+    assert not host.locator('a[href*="example.org"]').count()
+    open_tab(host, "Report")
+    assert "Night buses" in driver.download(host, "Report (HTML)").decode()
+    assert driver.download(host, "Workbook with live formulas (xlsx)").startswith(b"PK")
+    study, votes = study_from_json(driver.download(host, "Study file"))
+    assert study.model.assign(study.table)["Night buses"] == "★★"
+    assert votes.on("Night buses", study.table) == {"Ann": "★★", MARKUP: "★★★", "Cy": "★★"}
+
+    driver.visit(cy, f"{shared_server.url}/studies")
+    shows(cy, "You are Cy")
+    assert "Your studies" not in text_of(cy)
+    click(host, "Link and participants")
+    click(host, "Replace the link")
+    shows(ann, "No room is open")
+    assert ann.goto(link).status == 403
+    ann.goto(driver.participant_link(host))
+    shows(ann, "Your vote: ★.")
+
+
+def test_twelve_participants_vote_at_once_during_a_solve(shared_server, visitor):
+    random = np.random.default_rng(0)
+    criteria = [Criterion(name) for name in "abcdefghi"]
+    noise = Table.of(criteria, random.random((300, 9)), stars(3), random.integers(0, 3, 300))
+    study = Study("Noise", noise, Settings(time_limit=600, completion="min"))
+    # The room is laid out in the store, so that the endless solve starts only once everyone is in.
+    store = Store(shared_server.data / "studies.sqlite")
+    owner = digest(store.facilitator.key())
+    number = store.create(owner, study).id
+    store.rooms.invite(owner, number)
+    store.rooms.discuss(owner, number, "p123")
+    link = participant_link(shared_server.url, store.rooms.room(owner, number).invitation)
+    phones = {f"Voter {seat}": (visitor(**PHONE), "★" * (seat % 3 + 1)) for seat in range(12)}
+    for name, (phone, _) in phones.items():
+        join(phone, link, name)
+
+    host = visitor()
+    host.goto(shared_server.facilitator_link)
+    shows(host, "the best rule so far overrules")
+    host.get_by_role("link", name="Room").click()
+    shows(host, "0 of 12 participants voted")
+    for phone, label in phones.values():
+        driver.button(phone.locator(".st-key-ballot"), label).dispatch_event("click")
+    shows(host, "12 of 12 participants voted")
+    assert store.rooms.room(owner, number).votes.on("p123", noise) == {name: each[1] for name, each in phones.items()}
+    assert not store.latest(owner).study.current
+
+    click(host, "Stop")
+    shows(host, "of 300 ratings")
+    assert store.latest(owner).study.result.status == "best-found"
