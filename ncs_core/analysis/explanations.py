@@ -146,9 +146,7 @@ def _enough(model: Model, boundary: int, reached: int) -> str:
     if isinstance(upset, Votes):
         counting = reached & coalition(i for part, _ in upset.terms for i in members(part))
         votes = int(upset.count(np.array([reached]))[0])
-        return (
-            f"it has {condition(model, boundary, counting)}, for {counted(votes, 'vote')} of the {upset.needed} needed"
-        )
+        return f"it has {condition(model, boundary, counting)}, which makes {counted(votes, 'vote')} (it needs {upset.needed})"
     part = (
         next((root for root in upset.roots if root & reached == root), reached) if isinstance(upset, Roots) else reached
     )

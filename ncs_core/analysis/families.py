@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -85,7 +86,8 @@ def richer_families(
 
 
 def _learn(table: Table, settings: Settings, constraints: Sequence[Constraint], budget: Budget) -> Result:
-    return learn(table, constraints=constraints, **asdict(settings) | {"time_limit": budget})
+    keywords: dict[str, Any] = asdict(settings) | {"time_limit": budget}
+    return learn(table, constraints=constraints, **keywords)
 
 
 def _folds(table: Table, count: int) -> list[np.ndarray]:

@@ -104,7 +104,8 @@ class _Selection:
             goals.append(-1 * np.isin(table.names, keeping))
         if thrifty and (cap := spending_limit(self.limits)):
             goals.append(np.array(cap.whole(table)[0]))
-        chosen, fixed = np.zeros(len(table), dtype=bool), []
+        chosen = np.zeros(len(table), dtype=bool)
+        fixed: list[tuple[np.ndarray, int]] = []
         for goal in goals:
             if (found := self._minimise(goal, fixed, forced)) is None:
                 return None

@@ -55,7 +55,8 @@ def find_repairs(table: Table, **question: Unpack[Question]) -> list[Repair]:
 def _rerated(inquiry: Inquiry, kept: list[int], dropped: list[int], shares: np.ndarray) -> tuple[float, Repair]:
     """Give each dropped rating its likeliest category that fits with the rest, and score the whole."""
     demands, table = inquiry.demands, inquiry.table
-    score, changes = 0.0, {}
+    score = 0.0
+    changes: dict[int, str] = {}
     for claim in (each for each in dropped if each < demands.ratings):
         rows = demands.rows(claim).tolist()
         steps = np.abs(np.arange(len(table.categories)) - table.lowest[rows[0]])

@@ -37,15 +37,12 @@ def compare_models(before: Model, after: Model, table: Table, table_after: Table
     table_after = table if table_after is None else table_after
     sides = ((before, table), (after, table_after))
     was, now = (projects.names_of(np.flatnonzero(model.overrules(projects))) for model, projects in sides)
-    sortings = [dict(zip(projects.names, model.assign(projects).tolist(), strict=True)) for model, projects in sides]
     return Comparison(
         _differences(["Criterion", "For"], _thresholds(before), _thresholds(after)),
         _differences(
             ["Criteria", "For"], _coalitions(before, after, "not compared"), _coalitions(after, before, "not listed")
         ),
-        _differences(
-            [table_after.name_header], *({(name,): label for name, label in each.items()} for each in sortings)
-        ),
+        _differences([table_after.name_header], _sorting(before, table), _sorting(after, table_after)),
         broken=sorted(set(now) - set(was), key=table_after.row),
         mended=sorted((set(was) - set(now)) & set(table_after.names), key=table_after.row),
     )
@@ -58,6 +55,10 @@ def _differences(
         (*key, before.get(key, "–"), after.get(key, "–")) for key in before | after if before.get(key) != after.get(key)
     ]
     return pd.DataFrame(rows, columns=[*keys, "Before", "After"], dtype="str")
+
+
+def _sorting(model: Model, table: Table) -> dict[tuple[str, ...], str]:
+    return {(name,): label for name, label in zip(table.names, model.assign(table).tolist(), strict=True)}
 
 
 def _thresholds(model: Model) -> dict[tuple[str, ...], str]:

@@ -22,7 +22,7 @@ class _Commands(click.Group):
         except OSError as error:
             message, code = f"{error.filename or 'A file'} cannot be used: {error.strerror or error}.", 2
         click.echo(message, err=True)
-        ctx.exit(code)
+        raise SystemExit(code)
 
 
 @click.group(cls=_Commands, commands=[*workshop.VERBS, *learning.VERBS, *questions.VERBS, *research.VERBS])

@@ -18,7 +18,7 @@ from ncs_core.learning.sampling.posterior import Posterior
 from ncs_core.learning.sampling.state import Sketch
 from ncs_core.learning.settings import Settings
 from ncs_core.learning.vetoes import mildest_vetoes, no_veto_literals
-from ncs_core.learning.votes import smallest_votes
+from ncs_core.learning.votes import plainest
 from ncs_core.model import Model
 from ncs_core.problem import Table
 from ncs_core.sat.capacity import Weighing
@@ -188,9 +188,9 @@ class _Run:
         ordered = any(isinstance(each, Heavier) for each in self.demands.constraints)
         for upsets in (wanted, fit.upsets if self.settings.method != "coalitions" else None):
             if upsets and not ordered and fit.allows(upsets):
-                return upsets if self.near else smallest_votes(upsets, budget)
+                return upsets if self.near else plainest(upsets, additivity, budget)
         if additivity or (wanted and isinstance(wanted[0], Votes)):
             for k in range(1, (additivity or 1) + 1):
                 if votes := Weighing.of(fit, k).smallest_votes(Budget() if additivity else budget):
-                    return fit.spread(votes)
+                    return plainest(fit.spread(votes), additivity, budget)
         return (self.near and nearest_upsets(fit, self.near.upsets)) or completion.few_rules(fit, budget, wanted)

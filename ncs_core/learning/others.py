@@ -12,7 +12,7 @@ from ncs_core.learning.result import Result, Status
 from ncs_core.learning.sampling.centre import Centre
 from ncs_core.learning.sampling.posterior import Posterior
 from ncs_core.learning.settings import Settings
-from ncs_core.learning.votes import smallest_votes
+from ncs_core.learning.votes import plainest
 from ncs_core.model import Model
 from ncs_core.problem import Table
 from ncs_core.sat.capacity import Weighing
@@ -40,7 +40,10 @@ def learn_otherwise(table: Table, settings: Settings, budget: Budget) -> Result:
         thresholds, upsets = simple_majority(demands, settings.variant)
     finished = not budget.spent
     model = Model(
-        table.criteria, table.categories, demands.ranking.profiles(thresholds), smallest_votes(upsets, Budget(2))
+        table.criteria,
+        table.categories,
+        demands.ranking.profiles(thresholds),
+        plainest(upsets, settings.additivity, Budget(2)),
     )
     result = replace(Result.of(model, table, demands.confidence(bound)), finished=finished)
     if settings.strict and result.overruled:

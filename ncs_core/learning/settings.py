@@ -60,8 +60,8 @@ class Settings:
             able = [f"method={name!r}" for name, each in METHODS.items() if self.completion in each.completions]
             raise InputError(f"completion={self.completion!r} needs {listed(able, 'or')}.")
         if (self.additivity and min(self.additivity, 2)) not in method.additivity:
-            able = listed((f"additivity={k}" for k in method.additivity), "or")
-            raise InputError(f"method={self.method!r} needs {able}. For this model, use method='auto'.")
+            degrees = listed((f"additivity={k}" for k in method.additivity), "or")
+            raise InputError(f"method={self.method!r} needs {degrees}. For this model, use method='auto'.")
         lacks = {
             f"variant={self.variant!r}": self.variant not in method.variants,
             "vetoes": self.veto and not method.veto,

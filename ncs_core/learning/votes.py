@@ -7,8 +7,9 @@ from ncs_core.budget import Budget
 from ncs_core.errors import Undecided
 from ncs_core.model import Model
 from ncs_core.sat.capacity import Weighing
-from ncs_core.upsets import FRONTIER_LIMIT, Upset, Votes
+from ncs_core.upsets import FRONTIER_LIMIT, Roots, Upset, Votes
 
+_FEW_RULES = 3
 _QUICK_FRONTIER = 500
 
 
@@ -34,9 +35,15 @@ def as_votes(model: Model, *, additivity: int = 1, time_limit: float | Budget = 
     return None if upsets is None else replace(model, upsets=upsets)
 
 
-def smallest_votes(upsets: tuple[Upset, ...], budget: Budget) -> tuple[Upset, ...]:
-    """Votes reduced to the smallest that give the same rule, where its coalitions are few enough to list quickly."""
+def plainest(upsets: tuple[Upset, ...], additivity: int | None, budget: Budget) -> tuple[Upset, ...]:
+    """The same upsets as a few rules, unless weights were asked for, or else as the smallest votes.
+
+    Votes stay as they are where their coalitions are too many to list quickly.
+    """
     if isinstance(first := upsets[0], Votes):
+        rules = [roots for upset in upsets if (roots := upset.minimal(_FEW_RULES)) is not None]
+        if not additivity and len(rules) == len(upsets):
+            return tuple(Roots(first.size, roots) for roots in rules)
         additivity = max((part.bit_count() for part, _ in first.interactions), default=1)
         with suppress(Undecided):
             smaller = same_rule_in_votes(upsets, additivity, budget, _QUICK_FRONTIER)

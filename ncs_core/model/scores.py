@@ -38,5 +38,5 @@ def _column_scores(criterion: Criterion, column: pd.Series, faults: list[str]) -
         try:
             scores[code] = np.nan if value in ("", "?") else criterion.score(value)
         except InputError as error:
-            faults.append(f"{column.index[np.argmax(codes == code)]}: {error}")
+            faults.append(f"{column.index[codes == code][0]}: {error}")
     return scores[codes]

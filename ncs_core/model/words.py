@@ -79,7 +79,7 @@ def _boundary_in_words(model: Model, boundary: int) -> Paragraph:
         return Paragraph(f"No project gets {label}.", category=category)
     if roots == (0,):
         return Paragraph(f"{subject} gets {label} whatever its scores.", category=category)
-    if isinstance(upset, Votes) and (roots is None or len(roots) > 1):
+    if isinstance(upset, Votes):
         lead = f"{subject} gets {label} with {counted(upset.needed, 'vote')} or more:"
         return Paragraph(lead, _votes(model, boundary, upset, roots), category)
     if roots is None:

@@ -53,7 +53,7 @@ def _partial(compute: Callable[[], T]) -> T | None:
     try:
         return compute()
     except Undecided as error:
-        return error.partial  # type: ignore[no-any-return]
+        return error.partial
     except InputError:  # the locked ratings contradict each other, so there is no "every rule that fits"
         return None
 
@@ -86,7 +86,7 @@ def _projects(study: Study, model: Model, rows: np.ndarray, budget: Budget) -> l
     overruled = model.overrules(table)
     settled = table.rated & ~overruled & (table.lowest == table.highest)
     unsure = table.names_of(rows[~settled[rows]])
-    question = study.question | {"model": model}
+    question: dict[str, Any] = study.question | {"model": model}
     time = budget.share(0.8 * budget.remaining)
     possible = _partial(lambda: analysis.possible_categories(table, projects=unsure, time_limit=time, **question)) or {}
     shares = _partial(
@@ -99,7 +99,7 @@ def _projects(study: Study, model: Model, rows: np.ndarray, budget: Budget) -> l
             "Rated by the committee" if settled[row] else certainty(possible[name]) if name in possible else "Undecided"
         )
         if shares is not None and len(possible.get(name, ())) > 1:
-            sure += f". {shares.at[name, why.category]:.0%} of sampled rules give {why.category}"
+            sure += f". {shares[why.category][name]:.0%} of sampled rules give {why.category}"
         scores = "; ".join(
             f"{each.name} {each.show(x)}" for each, x in zip(table.criteria, table.scores[row], strict=True)
         )

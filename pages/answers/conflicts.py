@@ -5,14 +5,13 @@ import streamlit as st
 from ncs_core import analysis
 from ncs_core.tables import table_cells
 from ncs_core.text import counted
-from pages.answers.opening import question
 from pages.answers.ways_out import show_locks, show_repairs, show_richer_families
 from pages.common import session, work
 from pages.common.widgets import literal, name_width
 
 # The rule itself is not needed here, and is missing when locked ratings contradict each other.
 study = session.current_study()
-table, asked = study.table, question(study) | {"model": None}
+table, asked = study.table, study.question
 limit = st.session_state.get("conflict-limit", 6)
 top = st.container()
 left, right = st.columns([5, 6], gap="medium")

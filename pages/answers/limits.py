@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -42,7 +42,7 @@ def ask_limit(table: Table, key: str) -> Callable[[], Limit]:
     return read
 
 
-def show_removable(items: Sequence[T], key: str, keep: Callable[[list[T]], object], shown: type = object) -> None:
+def show_removable(items: Sequence[T], key: str, keep: Callable[[list[T]], Any], shown: type = object) -> None:
     """A line for each item of type `shown`. `keep` gets all that are left when one is removed."""
     for number, item in enumerate(items):
         if isinstance(item, shown):

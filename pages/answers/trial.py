@@ -78,6 +78,10 @@ def _show_picture(draft: Draft) -> int | None:
     return boundary
 
 
+def _adopt(study: Study) -> None:
+    session.save(study)
+
+
 def _show_actions(study: Study, draft: Draft, change: analysis.Comparison) -> None:
     tried = study.with_table(draft.table).with_model(draft.model)
     st.space("stretch")
@@ -92,8 +96,6 @@ def _show_actions(study: Study, draft: Draft, change: analysis.Comparison) -> No
                 st.success("Kept. Compare it under Scenarios.")
     if change.broken:
         hint = "Adopt the changes, then move the rule as little as it takes to fit the ratings."
-        st.button(
-            "Adopt the nearest fit", help=hint, on_click=session.save, args=(replace(tried, standing=Standing.EDITED),)
-        )
+        st.button("Adopt the nearest fit", help=hint, on_click=_adopt, args=(replace(tried, standing=Standing.EDITED),))
     hint = "Make this the study's table and rule. Undo on the Workbench takes it back."
-    st.button("Adopt", type="primary", help=hint, disabled=not draft.changed, on_click=session.save, args=(tried,))
+    st.button("Adopt", type="primary", help=hint, disabled=not draft.changed, on_click=_adopt, args=(tried,))

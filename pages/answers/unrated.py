@@ -36,7 +36,7 @@ def show_unrated(study: Study, model: Model) -> None:
     with left:
         _ask(study, ranking[0])
         st.markdown("**What sampled rules give,** the most disputed projects first")
-        drawn = {name: shares.loc[name].tolist() for name in ranking[:_DRAWN]}
+        drawn = dict(zip(ranking, shares.loc[ranking[:_DRAWN]].to_numpy().tolist(), strict=False))
         chart(shares_figure(drawn, table.categories, dark=is_dark()), key="shares")
     with right:
         st.subheader("How sure is each rating?", anchor=False)
@@ -49,7 +49,7 @@ def show_unrated(study: Study, model: Model) -> None:
         columns = {
             "This rule": labels,
             "Rules that fit give": [listed((possible or {}).get(name, ["undecided"]), "or") for name in ranking],
-            "Samples that agree": [f"{shares.at[name, label]:.0%}" for name, label in labels.items()],
+            "Samples that agree": [f"{shares[label][name]:.0%}" for name, label in zip(ranking, labels, strict=True)],
         }
         st.dataframe(pd.DataFrame(columns), row_height=30)
         cut = f"These are the {_LISTED} most disputed of {len(shares):,}. " * (len(shares) > _LISTED)

@@ -1,0 +1,128 @@
+"""The command, as a user types it."""
+
+import json
+import subprocess
+import sys
+from importlib.resources import files
+
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+
+import ncs_core
+from ncs_core.cli import ncs
+from ncs_core.workshop import Study
+from ncs_core.workshop.store import Store
+
+CLEAN, CONFLICTS = (str(files("ncs_core.examples") / f"{name}.csv") for name in ("committee", "committee-conflicts"))
+
+
+@pytest.fixture(autouse=True)
+def scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("NCS_DATA_DIR", str(tmp_path / "data"))
+
+
+def run(*words, code=0):
+    result = CliRunner().invoke(ncs, words, catch_exceptions=False)
+    assert result.exit_code == code, result.output
+    return result.output if code or "--json" not in words else json.loads(result.stdout)
+
+
+def test_help_loads_nothing_slow():
+    script = "import sys, ncs_core.cli; assert not {'numpy', 'pandas'} & set(sys.modules)"
+    script += "; ncs_core.learn; ncs_core.find_repairs; assert not {'plotly', 'numba', 'highspy', 'streamlit'} & set(sys.modules)"
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_learn_then_sort_a_new_file(tmp_path):
+    answer = run("learn", CLEAN, "-o", "model.json", "--json")
+    assert (answer["status"], answer["overruled"]) == ("exact", [])
+    table = ncs_core.read_table(CLEAN)
+    table.to_frame().drop(columns="Rating").to_csv("new.csv")
+    assert run("sort", "model.json", "new.csv", "--json") == ncs_core.load_model("model.json").assign(table).to_dict()
+    run("sort", "model.json", CLEAN, "-o", "sorted.xlsx")
+    assert ncs_core.read_table("sorted.xlsx") == table
+
+
+def test_best_fit_and_strict():
+    assert run("learn", CONFLICTS, "--json")["overruled"] == ["Smart parking", "School kitchens"]
+    assert "cannot all hold" in run("learn", CONFLICTS, "--strict", code=1)
+    assert "votes" in run("learn", CLEAN, "--additivity", "1")
+
+
+def test_formula_sizes_and_dimacs(tmp_path):
+    assert "pairwise separation" in run(
+        "learn", CLEAN, "--method", "separation", "--dimacs", "formula.cnf", "--weights"
+    )
+    assert "\np cnf " in (tmp_path / "formula.cnf").read_text()
+
+
+def test_questions():
+    assert run("possible", CLEAN, "--json")["Skate park"]["possible"] == ["★", "★★"]
+    assert run("possible", CLEAN, "--thresholds", "--json")["★★"]["Jobs"] == ["always", "never"]
+    assert run("next", CLEAN, "--json") == ncs_core.next_questions(ncs_core.read_table(CLEAN))
+    assert "Ring road gets ★, the lowest" in run("explain", CLEAN, "Ring road")
+    assert "yet has fewer stars" in run("conflicts", CONFLICTS)
+    assert "In every one: School kitchens." in run("repairs", CONFLICTS)
+    assert sum(run("portfolio", CLEAN, "--budget", "Cost (k€)", "800", "--json")["counts"][2:]) == 3
+    assert "Flood wall" in run("portfolio", CLEAN, "--budget", "Cost (k€)", "800", "--why", "Flood wall")
+    assert len(run("families", CLEAN, "--json")) == 10
+
+
+def test_what_if():
+    run("learn", CLEAN, "-o", "model.json")
+    change = run("what-if", CLEAN, "--model", "model.json", "--rating", "Ring road", "***", "--json")
+    assert (change["moved"], change["broken"]) == ([], ["Ring road"])
+    run("what-if", CLEAN, "--threshold", "Jobs", "***", "1", "--enough", "Jobs", "-o", "other.json")
+    assert set(run("sort", "other.json", CLEAN, "--json").values()) == {"★★★"}
+
+
+def test_constraints_file(tmp_path):
+    (tmp_path / "beliefs.json").write_text('[{"kind": "quota", "category": "***", "at_most": 7}]')
+    assert len(run("learn", CLEAN, "--constraints", "beliefs.json", "--json")["overruled"]) == 1
+
+
+def test_studies_are_recovered_and_reported(tmp_path):
+    Store().create("someone", Study.introductory())
+    assert [each["name"] for each in run("studies", "--json")] == ["The introductory example"]
+    run("studies", "1", "-o", "study.json")
+    run("report", "study.json", "-o", "report.html")
+    assert "a at least 7 and d at least 8" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    run("report", CLEAN, "-o", "report.xlsx")
+    assert ncs_core.read_table("report.xlsx") == ncs_core.read_table(CLEAN)
+
+
+def test_lincs_round_trip():
+    run("to-lincs", CLEAN, "-o", "lincs")
+    sorted_again = run("sort", "lincs/model.yml", "lincs/alternatives.csv", "--problem", "lincs/problem.yml", "--json")
+    assert sorted_again == ncs_core.learn(ncs_core.read_table(CLEAN)).model.assign(ncs_core.read_table(CLEAN)).to_dict()
+
+
+def test_generate_and_experiment():
+    run("generate", "--ratings", "40", "--criteria", "4", "--noise", "0.1", "-o", "table.csv", "--model", "hidden.json")
+    assert ncs_core.load_model("hidden.json").overrules(ncs_core.read_table("table.csv")).sum() == 4
+    run("experiment", "--ratings", "8,16", "--criteria", "3", "--iterations", "2", "--workers", "1", "-o", "runs.csv")
+    assert pd.read_csv("runs.csv").groupby("method").size().to_dict() == {"auto": 4, "coalitions": 4, "separation": 4}
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["learn", "bad.csv"], "oops"),
+        (["learn", "absent.csv"], "does not exist"),
+        (["learn", CLEAN, "--method", "mip"], "additivity=1"),
+        (["learn", CLEAN, "--time-limit", "0"], "time limit"),
+        (["learn", CLEAN, "--constraints", "bad.csv"], "damaged"),
+        (["learn", CLEAN, "-o", "no/such/folder.json"], "cannot be used"),
+        (["learn", "bad.csv", "-o", "bad.csv"], "overwritten"),
+        (["sort", "bad.csv", CLEAN], "model"),
+        (["explain", CLEAN, "Nobody"], "Nobody"),
+        (["report", CLEAN, "-o", "report.pdf"], ".html"),
+        (["studies", "7"], "no study"),
+        (["generate", "--criteria", "0"], "criteria"),
+    ],
+)
+def test_bad_input_exits_with_2_and_one_message(tmp_path, words, message):
+    (tmp_path / "bad.csv").write_text("Project,a,Rating\nscale,max,\nx,1,*\ny,oops,**\n")
+    assert message in run(*words, code=2)
