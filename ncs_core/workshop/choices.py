@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ncs_core.learning.settings import METHODS, Settings
+from ncs_core.learning import METHODS, Settings
 
 
 def fitted(settings: Settings, chosen: str) -> Settings:

@@ -52,15 +52,15 @@ class Grid:
         """Whether the last blank row is used. A longer paste was cut off there."""
         return any(self._typed[-1])
 
+    def changed_by(self, edits: Edits) -> bool:
+        """Whether the editor's report, {row: {column id: text}}, differs from the last one taken."""
+        return bool((self._with(edits) != self._typed).any())
+
     def take(self, edits: Edits) -> bool:
-        """Apply the editor's report, {row: {column id: text}}. Returns whether it held anything new."""
-        typed, ids = self._base.copy(), list(self.headers)
-        for row, cells in edits.items():
-            for column, text in cells.items():
-                if column in self.headers:
-                    typed[int(row), ids.index(column)] = "" if text is None else cleaned([str(text)])[0]
-        if (typed == self._typed).all():
+        """Apply the editor's report. Returns whether it held anything new."""
+        if not self.changed_by(edits):
             return False
+        typed = self._with(edits)
         self.fault = self._try(typed)
         if self.fault:
             self._take_readable(typed, np.argwhere(typed != self._accepted))
@@ -80,6 +80,14 @@ class Grid:
             labels = range_labels(shown, model.sort(shown.scores), model.sort(shown.scores, hopeful=True))
             verdicts[used] = [f"≠ {x}" if off else x for x, off in zip(labels, model.overrules(shown), strict=True)]
         return frame.assign(**{VERDICT: pd.array(verdicts, dtype="str")})
+
+    def _with(self, edits: Edits) -> np.ndarray:
+        typed, ids = self._base.copy(), list(self.headers)
+        for row, cells in edits.items():
+            for column, text in cells.items():
+                if column in self.headers:
+                    typed[int(row), ids.index(column)] = "" if text is None else cleaned([str(text)])[0]
+        return typed
 
     def _take_readable(self, typed: np.ndarray, changed: np.ndarray) -> None:
         """One bad cell must not hold back the others, so halve the `changed` ones until each part can be read."""

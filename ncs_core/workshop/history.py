@@ -4,6 +4,7 @@ import threading
 from sqlite3 import Connection
 
 from ncs_core.problem import Table
+from ncs_core.workshop.database import StoreError
 from ncs_core.workshop.file import join, split, table_to_json
 from ncs_core.workshop.schema import StudyEntry, TableEntry
 from ncs_core.workshop.study import Study
@@ -24,7 +25,10 @@ class History:
         at = (study, step)
         (document,) = db.execute("SELECT document FROM steps WHERE study = ? AND step = ?", at).fetchone()
         uses = db.execute("SELECT fingerprint FROM uses WHERE study = ? AND step = ? ORDER BY position", at).fetchall()
-        return join(StudyEntry.model_validate_json(document), [self._table(db, each) for (each,) in uses])
+        try:
+            return join(StudyEntry.model_validate_json(document), [self._table(db, each) for (each,) in uses])
+        except ValueError as error:
+            raise StoreError(f"Study {study} is damaged in the store.") from error
 
     def append(self, db: Connection, study: int, step: int, value: Study) -> None:
         """Write `step`, in place of all that could have been redone, and forget the oldest steps."""

@@ -1,5 +1,6 @@
 """Work that runs off the page's thread, with its progress and its Stop button."""
 
+import logging
 import math
 import time
 from collections.abc import Callable
@@ -80,9 +81,12 @@ def current_model(*, explain: bool = True) -> Model | None:
             desk.collect(job)
     except InputError as error:
         show_error(error)
-    except (Undecided, MemoryError) as error:
-        st.warning(literal(str(error) or "The solve ran out of memory. Try the automatic formulation."))
-        st.button("Try again", key="solve-again", on_click=learn_afresh)
+    except Undecided as error:
+        _no_model(str(error))
+    except Exception:
+        # The study still waits for this solve, so letting the error through would block the page, Undo included.
+        logging.getLogger(__name__).exception("The solve failed")
+        _no_model("The solve failed, and the server's log says why. Undo the last change, or try other settings.")
     study = desk.study
     if explain and study.current and study.result and study.model is None:
         st.info(f"{literal(study.result.headline)}. To get the best fit, turn off **Strict** in the settings.")
@@ -92,6 +96,12 @@ def current_model(*, explain: bool = True) -> Model | None:
 def learn_afresh() -> None:
     """A button's callback: solve without regard to the model on screen."""
     session.save(session.current_study().afresh())
+
+
+def _no_model(reason: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.warning(literal(reason))
+        st.button("Try again", key="solve-again", on_click=learn_afresh)
 
 
 def _ends_soon(job: Job[Any], seconds: float) -> bool:

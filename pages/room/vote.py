@@ -91,7 +91,7 @@ with st.container(horizontal_alignment="center"), st.container(width=520):
         else:
             st.info("You are in. The first project will appear here.")
         with st.expander("The group's rule so far"):
-            if seat.study.model and seat.study.result:
+            if seat.study.model and seat.study.result and seat.study.has_evidence:
                 st.caption(literal(seat.study.result.headline))
                 show_rule(seat.study.model)
             else:

@@ -15,6 +15,7 @@ from pages.workbench import dialogs
 
 _ROW_PIXELS = 27
 _ROWS_IN_VIEW = 9
+_MOST_STYLED_CELLS = 7000
 _LONGEST_HEADER = 17
 _OVERRULED = "color: #fff; background-color: #b3261e"
 _DETAILS_HELP = (
@@ -38,11 +39,9 @@ def save_edits() -> None:
 
 
 def show_editor(table: Table, model: Model | None) -> None:
-    place, tools, notes = (
-        st.container(key="grid"),
-        st.container(horizontal=True, vertical_alignment="center"),
-        st.container(key="notes"),
-    )
+    place = st.container(key="grid")
+    tools = st.container(horizontal=True, vertical_alignment="center")
+    notes = st.container(key="notes")
     with tools:
         _undo_and_redo()
         st.button("Criteria", icon=":material/view_column:", type="tertiary", on_click=dialogs.show, args=("columns",))
@@ -54,13 +53,15 @@ def show_editor(table: Table, model: Model | None) -> None:
 
     grid: Grid | None = st.session_state.get("editor")
     if grid and grid.full and grid.table == table:
-        notes.warning(
-            f"The table takes {SPARE_ROWS} new rows at a time. If you pasted more, paste the rest below them."
-        )
+        notes.warning(f"The table takes {SPARE_ROWS} new rows at a time. If you pasted more, paste the rest below.")
     if grid is None or not _still_serves(grid, table, page, details):
         grid = st.session_state["editor"] = Grid(table, page, details=details)
     with place:
         _draw(grid, model)
+    if grid.changed_by(st.session_state[grid.key]["edited_rows"]):
+        # The editor has forgotten edits that are saved. Its next report would undo them, so lay the table out anew.
+        del st.session_state["editor"]
+        st.rerun()
     if grid.fault:
         with notes:
             show_error(InputError(f"Not saved yet: {grid.fault.summary}", grid.fault.details))
@@ -86,9 +87,10 @@ def _draw(grid: Grid, model: Model | None) -> None:
         width=min(150, 36 + max(7 * len(label) + 6 * label.count("★") for label in (*table.categories, "Rule "))),
         help="The rating that the rule gives. ≠ marks a project whose own rating it overrules.",
     )
-    overruled = frame[VERDICT].str.startswith("≠")
+    # Styled or not must stay the same for the grid's life: Streamlit takes a change for a new editor, with no edits.
+    overruled = (frame[VERDICT].str.startswith("≠"), [VERDICT])
     st.data_editor(
-        frame.style.map(lambda _: _OVERRULED, subset=(overruled, [VERDICT])) if overruled.any() else frame,
+        frame.style.map(lambda _: _OVERRULED, subset=overruled) if frame.size <= _MOST_STYLED_CELLS else frame,
         key=grid.key,
         on_change=save_edits,
         column_order=[name, rating, VERDICT, *(column for column in others if column != rating)],

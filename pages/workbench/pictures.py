@@ -87,7 +87,7 @@ def _show_hasse(study: Study, model: Model, boundary: int, chosen: list[str], ov
 
 def _show_weights(model: Model) -> None:
     if all(isinstance(upset, Votes) and not upset.interactions for upset in model.upsets):
-        st.caption("Weights express this rule: they are the votes in its wording.")
+        st.caption("Weights can express this rule: it is a weighted vote.")
         return
 
     def weigh(budget: Budget) -> tuple[Model | None]:
@@ -95,7 +95,7 @@ def _show_weights(model: Model) -> None:
 
     match work.answer(("weights", model), weigh, label="Looking for weights", wait=0.2):
         case (None,):
-            st.markdown("**No weights can express these coalitions.** The rule is not an MR-Sort rule.")
+            st.markdown("**No weights can express these sufficient coalitions.**")
         case (Model() as weighted,):
             with st.expander("Weights can express this rule"):
                 show_rule(weighted)

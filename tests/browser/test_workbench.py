@@ -41,15 +41,17 @@ def test_from_the_first_visit_to_a_best_fit_and_its_pictures(page):
     edit_cell(page, 5, 1, "*")
     expect(headline(page)).to_contain_text("1 must change")
     expect(cell(page, 8, 2)).to_have_text("≠ ★★★")
+    edit_cell(page, 8, 1, "3")
+    click(page, "Profiles")  # the table has lost its last red mark, and must not lose its edits with it
+    expect(headline(page)).to_have_text("This rule restores all 20 ratings")
+    assert read_table(io.BytesIO(downloaded(page, "Sorted table (CSV)"))) == example("committee")
+
+    click(page, "Undo")
+    expect(headline(page)).to_contain_text("1 must change")
     click(page, "Settings")
     page.get_by_text("Strict", exact=True).click()
     shows(page, "Turn off Strict")
     expect(page.locator(".js-plotly-plot")).to_have_count(0)
-    page.keyboard.press("Escape")
-    for _ in range(2):
-        click(page, "Undo")
-    expect(headline(page)).to_contain_text("2 must change")
-    assert read_table(io.BytesIO(downloaded(page, "Sorted table (CSV)"))) == example("committee-conflicts")
 
 
 def test_quick_edits_survive_a_bad_cell_a_reload_and_a_second_tab(page, server, visitor):
@@ -82,7 +84,7 @@ def test_a_bad_file_changes_nothing_and_a_reading_can_be_corrected(page, tmp_pat
     driver.edit_dialog_cell(page, 1, 2, "C < B < A")
     click(page, "Open it")
     click(page, "Criteria")
-    driver.edit_dialog_cell(page, 2, 1, "Staff")
+    driver.edit_dialog_cell(page, 2, 0, "Staff")
     click(page, "Apply")
     grade, staff = on_screen(page).table.criteria
     assert (grade.levels, staff.name) == (("C", "B", "A"), "Staff")

@@ -171,3 +171,12 @@ def test_the_app_works_with_no_store_at_all(tmp_path, jobs):
     desk.refresh()
     assert desk.fault
     assert study_from_json(desk.file())[0].name == "Kept in memory"
+
+
+def test_a_damaged_study_does_not_lock_its_owner_out(desk, store, jobs):
+    with store.database.writing() as db:
+        db.execute("UPDATE steps SET document = '{}'")
+    desk = Desk(store, jobs, "ann")
+    assert "damaged" in str(desk.fault)
+    desk.save(desk.study.with_name("A fresh start"))
+    assert (desk.fault, store.latest("ann").study.name) == (None, "A fresh start")
