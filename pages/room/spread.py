@@ -21,6 +21,7 @@ def show_spread(spread: Spread) -> None:
     rows = []
     for level, (label, names) in reversed(list(enumerate(spread.voters.items()))):
         style = f"width: {len(names) / spread.count:.0%}; background: {level_color(level, len(spread.voters))}"
-        voters = f"{counted(len(names), 'vote')}: {', '.join(names)}" if names else "no votes"
-        rows.append(f'<dt>{html.escape(label)}</dt><dd><div style="{style}"></div>{html.escape(voters)}</dd>')
+        voters = html.escape(f"{counted(len(names), 'vote')}: {', '.join(names)}")
+        bar = f'<div style="{style}"></div>{voters}' if names else "no votes"
+        rows.append(f"<dt>{html.escape(label)}</dt><dd>{bar}</dd>")
     st.html(f'<dl class="spread">{"".join(rows)}</dl>')

@@ -9,6 +9,7 @@ from pages.common import services, session
 from pages.common.widgets import literal, show_rule
 from pages.room.spread import show_scores, show_spread
 
+_FITS_ONE_ROW = 15  # characters
 rooms = services.store.rooms
 
 
@@ -52,7 +53,7 @@ def ballot(seat: Seat, project: str) -> None:
         if seat.spread:
             show_spread(seat.spread)
         return
-    with st.container(key="ballot", horizontal=True):
+    with st.container(key="ballot", horizontal=len("".join(table.categories)) <= _FITS_ONE_ROW, gap="xsmall"):
         for number, label in enumerate(table.categories):
             # The project is part of the key, so a tap on its way can never count for the next project.
             st.button(

@@ -91,12 +91,17 @@ def _review(
     for reading in readings:
         if reading.question:
             st.warning(literal(reading.question))
+    # Above the list of columns, which may run off the screen.
+    verdict = st.container()
     st.caption("This is how each column was read. Double-click a cell to correct it.")
     why = ["Please check: see above" if each.question else each.why for each in readings]
     choices = edit_choices([*map(ColumnChoice.of, readings)], dialogs.key(f"{origin}-{hash(version)}"), why)
-    corrected = list(map(ColumnChoice.applied_to, choices, readings))
-    table = _kept(f"{origin} table", (version, corrected), lambda: build_table(cells, corrected))
-    _offer(Study(name, table), origin)
+    with verdict:
+        with session.reporting():
+            corrected = list(map(ColumnChoice.applied_to, choices, readings))
+            table = _kept(f"{origin} table", (version, corrected), lambda: build_table(cells, corrected))
+            _offer(Study(name, table), origin)
+        session.show_errors()
 
 
 def _offer(study: Study, origin: str, votes: Ballots | None = None) -> None:

@@ -56,7 +56,8 @@ def _findings(result: Result) -> list[str]:
     if result.overruled:
         findings.append(f":red[**Overruled (≠):**] {literal(some_of(result.overruled, _NAMED))}.")
     if result.conflict:
-        findings.append(f"**Why:** {literal(some_of(result.conflict, 2 * _NAMED))} cannot all hold.")
+        together = {1: "", 2: "both "}.get(len(result.conflict), "all ")
+        findings.append(f"**Why:** {literal(some_of(result.conflict, 2 * _NAMED))} cannot {together}hold.")
     if result.model is None:
         findings.append("Turn off **Strict** in Settings to get the best fit.")
     return findings

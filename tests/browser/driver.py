@@ -51,10 +51,7 @@ def visit(page: Page, url: str) -> Page:
 
 def go_to(page: Page, title: str) -> None:
     """Through the top bar."""
-    link = page.get_by_role("link", name=title, exact=True).first
-    if not link.is_visible():
-        page.get_by_test_id("stTopNavSection").last.click()
-    link.click()
+    page.get_by_role("link", name=title, exact=True).first.click()
     wait_idle(page)
 
 

@@ -28,7 +28,8 @@ def on_screen(page):
 def test_from_the_first_visit_to_a_best_fit_and_its_pictures(page):
     expect(headline(page)).to_have_text("This rule restores all 6 ratings")
     shows(page, "a at least 7 and d at least 8")
-    for element in (headline(page), page.locator(".st-key-grid"), page.locator(".js-plotly-plot")):
+    last_link = page.get_by_role("link", name="Experiments")
+    for element in (last_link, headline(page), page.locator(".st-key-grid"), page.locator(".js-plotly-plot")):
         expect(element).to_be_in_viewport(ratio=1)
     click(page, "Hasse diagram")
     shows(page, "Weights can express this rule")
