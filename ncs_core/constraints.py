@@ -137,7 +137,7 @@ class Required:
     def holds(self, model: Model, table: Table) -> bool:
         boundary = self.boundary(table)
         span = model.profiles[boundary][table.column(self.criterion)]
-        rejects = not accepted((span,), np.array(self.extremes(table))[:, None]).all()
+        rejects = not accepted(((span,),), np.array(self.extremes(table))[:, None]).all()
         return rejects and self.others(table) not in model.upsets[boundary]
 
 

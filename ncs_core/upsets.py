@@ -13,6 +13,7 @@ import numpy as np
 FRONTIER_LIMIT = 2000
 _WHOLE_LATTICE = 16
 _CELLS_AT_ONCE = 1 << 20
+_FEW = 24  # up to here, plain loops beat numpy's overhead
 
 
 def coalition(criteria: Iterable[int]) -> int:
@@ -29,23 +30,25 @@ def everyone(size: int) -> int:
 
 
 def by_size(masks: Iterable[int]) -> tuple[int, ...]:
-    return tuple(sorted(masks, key=lambda mask: (mask.bit_count(), mask)))
+    return tuple(sorted(sorted(masks), key=int.bit_count))
 
 
 def holds_any(masks: np.ndarray, parts: np.ndarray) -> np.ndarray:
     """For each of `masks`, whether it includes one of `parts`."""
-    found = np.zeros(len(masks), dtype=bool)
-    lacking = ~masks
-    step = max(1, _CELLS_AT_ONCE // max(1, len(masks)))
-    for start in range(0, len(parts), step):
-        found |= ((parts[start : start + step, None] & lacking) == 0).any(axis=0)
-    return found
+    if len(parts) > 1 and len(parts) * len(masks) > _CELLS_AT_ONCE:
+        return holds_any(masks, parts[::2]) | holds_any(masks, parts[1::2])
+    return ~(parts[:, None] & ~masks).all(axis=0)
 
 
 def minimal_sets(masks: Iterable[int] | np.ndarray) -> tuple[int, ...]:
     """Those that include no other, smallest first."""
-    left = np.unique(np.fromiter(masks, dtype=np.int64) if not isinstance(masks, np.ndarray) else masks)
+    distinct = set(masks.tolist() if isinstance(masks, np.ndarray) else map(int, masks))
     kept: list[int] = []
+    if len(distinct) <= _FEW:
+        for mask in by_size(distinct):
+            kept += [mask] * all(part & ~mask for part in kept)
+        return tuple(kept)
+    left = np.array(sorted(distinct), dtype=np.int64)
     while len(left):
         sizes = np.bitwise_count(left)
         smallest = sizes == sizes.min()

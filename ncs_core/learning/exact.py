@@ -17,6 +17,7 @@ from ncs_core.learning.sampling.centre import Centre
 from ncs_core.learning.sampling.posterior import Posterior
 from ncs_core.learning.sampling.state import Sketch
 from ncs_core.learning.settings import Settings
+from ncs_core.learning.shown import kept_claims
 from ncs_core.learning.vetoes import mildest_vetoes, no_veto_literals
 from ncs_core.learning.votes import plainest
 from ncs_core.model import Model
@@ -68,13 +69,12 @@ class _Run:
         conflict, minimal = self.demands.names(self.conflict[0]), self.conflict[1]
         if not fit:
             return Result(status=Status.IMPOSSIBLE, conflict=conflict, conflict_minimal=minimal)
-        with suppress(Undecided, OutOfEffort):
-            fit = self._polished(fit)
+        if self.near or self.bound or self.settings.veto:
+            with suppress(Undecided, OutOfEffort):
+                fit = self._polished(fit)
         model = self._completed(fit)
         result = Result.of(model, self.demands.table, self.demands.confidence(self.bound))
-        kept = np.zeros(self.demands.count, dtype=bool)
-        kept[fit.claims] = True
-        if any(kept[self.demands.claim_of_row[self.demands.table.row(name)]] for name in result.overruled):
+        if result.overruled and np.isin(kept_claims(self.demands, model), fit.claims).sum() < len(fit.claims):
             raise RuntimeError("The learned model breaks a rating that it should restore. Please report this table.")
         return replace(result, conflict=conflict, conflict_minimal=minimal)
 
@@ -159,12 +159,11 @@ class _Run:
         oracle = self.oracle
         soft, wishes = wishes_to_stay(oracle, self.near) if self.near else ({}, {})
         wishes |= dict.fromkeys(no_veto_literals(oracle), 1000)
-        if not (wishes or self.bound or self.settings.completion == "solver"):
-            return fit
         if self.target:
             self._aim_at(self.target)
         search = MaxSat(oracle, fit.claims, list(soft), list(soft.values()), wishes=wishes)
-        return search.solve(_ROUNDS_TO_POLISH) or fit
+        found = search.solve(_ROUNDS_TO_POLISH)
+        return replace(found, claims=fit.claims) if found else fit
 
     def _completed(self, fit: Fit) -> Model:
         table, ranking = self.demands.table, self.demands.ranking

@@ -51,10 +51,10 @@ class Result:
     @classmethod
     def of(cls, model: Model, table: Table, lower_bound: float = 0) -> "Result":
         """How `model` fares on the table, by sorting it again. Only `lower_bound` can make it optimal."""
-        rows = np.flatnonzero(model.overrules(table))
-        cost = round(float(table.confidence[rows].sum()), 2)
+        rows = model.overrules(table).nonzero()[0]
+        cost = round(sum(table.confidence[rows].tolist()), 2)
         status = Status.EXACT if not len(rows) else Status.OPTIMAL if cost <= lower_bound else Status.BEST_FOUND
-        ratings, overruled = int(table.rated.sum()), table.names_of(rows)
+        ratings, overruled = int(np.count_nonzero(table.rated)), table.names_of(rows)
         return cls(status=status, model=model, ratings=ratings, overruled=overruled, cost=cost, lower_bound=lower_bound)
 
     @property

@@ -10,20 +10,25 @@ import pandas as pd
 
 from ncs_core.errors import InputError
 from ncs_core.model.scores import aligned_scores
-from ncs_core.problem import ALWAYS, NEVER, Criterion, Span, Table
+from ncs_core.problem import Criterion, Span, Table
 from ncs_core.upsets import Upset, includes
 
 Profile = tuple[Span, ...]
 
 
-def accepted(profile: Profile, scores: np.ndarray, *, hopeful: bool = False) -> np.ndarray:
-    """(m, n) whether each score lies in its span. A missing score is the worst, or the best if `hopeful`."""
-    low, high = np.array(profile, dtype=float).reshape(-1, 2).T
+def accepted(profiles: tuple[Profile, ...], scores: np.ndarray, *, hopeful: bool = False) -> np.ndarray:
+    """(profiles, m, n) whether each score lies in its span. A missing score is the worst, or the best if `hopeful`."""
+    ends = np.array([end for profile in profiles for span in profile for end in span]).reshape(len(profiles), 1, -1, 2)
+    low, high = ends[..., 0], ends[..., 1]
     inside = (scores >= low) & (scores <= high)
     missing = np.isnan(scores)
-    if missing.any():
-        inside |= missing & np.array([span != NEVER if hopeful else span == ALWAYS for span in profile])
+    if np.count_nonzero(missing):
+        inside |= missing & (low <= high if hopeful else (low == -np.inf) & (high == np.inf))
     return inside
+
+
+def _masks(reached: np.ndarray) -> np.ndarray:
+    return reached @ (1 << np.arange(reached.shape[-1]))
 
 
 @dataclass(frozen=True)
@@ -76,23 +81,24 @@ class Model:
 
     def coalitions(self, scores: np.ndarray, boundary: int, *, hopeful: bool = False) -> np.ndarray:
         """(m,) masks of the criteria on which each project reaches the profile."""
-        return accepted(self.profiles[boundary], scores, hopeful=hopeful) @ (1 << np.arange(len(self.criteria)))
+        return _masks(accepted((self.profiles[boundary],), scores, hopeful=hopeful)[0])
 
     def vetoed(self, scores: np.ndarray, boundary: int, *, hopeful: bool = False) -> np.ndarray:
         """(m, n) whether each score is vetoed."""
         if self.tolerated is None:
             return np.zeros(scores.shape, dtype=bool)
-        return ~accepted(self.tolerated[boundary], scores, hopeful=hopeful)
+        return ~accepted((self.tolerated[boundary],), scores, hopeful=hopeful)[0]
 
     def criterion_levels(self, scores: np.ndarray) -> np.ndarray:
         """(m, n) the category that each score earns on its own criterion: the stars per criterion."""
-        return np.sum([accepted(profile, scores) for profile in self.profiles], axis=0)
+        return accepted(self.profiles, scores).sum(axis=0)
 
     def sort(self, scores: np.ndarray, *, hopeful: bool = False) -> np.ndarray:
         """(m,) category numbers. With missing scores: the one a project is sure of, or the best it may hope for."""
         passed = np.zeros(len(scores), dtype=np.int64)
+        reached = accepted(self.profiles, scores, hopeful=hopeful)
         for boundary, upset in enumerate(self.upsets):
-            passes = upset.sufficient(self.coalitions(scores, boundary, hopeful=hopeful))
+            passes = upset.sufficient(_masks(reached[boundary]))
             if self.tolerated:
                 passes &= ~self.vetoed(scores, boundary, hopeful=hopeful).any(axis=1)
             passed += passes
@@ -108,7 +114,7 @@ class Model:
         """(m,) whether each project has a rating that this model does not restore."""
         scores = self.scores_of(table)
         sure = self.sort(scores)
-        hoped = self.sort(scores, hopeful=True) if np.isnan(scores).any() else sure
+        hoped = self.sort(scores, hopeful=True) if np.count_nonzero(np.isnan(scores)) else sure
         return table.rated & ((sure > table.highest) | (hoped < table.lowest))
 
     def speaks_of(self, table: Table) -> bool:

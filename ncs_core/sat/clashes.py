@@ -22,7 +22,7 @@ def unseparated(
     come first, since they leave the solver the least freedom.
     """
     passes = demands.passes[active]
-    good, bad = np.flatnonzero(passes), np.flatnonzero(~passes)
+    good, bad = passes.nonzero()[0], (~passes).nonzero()[0]
     boundary = demands.boundary[active]
     if len(good) * len(bad) > _CELLS_AT_ONCE:
         good, bad = (_one_of_each(side, masks, None if variant == "uc" else boundary, turn) for side in (good, bad))

@@ -30,7 +30,7 @@ class Demands:
         self.constraints = tuple(constraints)
         self.boundaries = len(table.categories) - 1
         self.ranking = Ranking(table, _marks(table, constraints))
-        rated = np.flatnonzero(table.rated)
+        rated = table.rated.nonzero()[0]
         first, claim_of_rated = self._distinct(rated)
         self.claim_of_row = np.full(len(table), -1)
         self.claim_of_row[rated] = claim_of_rated
@@ -126,17 +126,16 @@ class Demands:
 
     def _distinct(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Of `rows`: where each distinct one first stands, in an order set by contents alone, and each one's number."""
-        keys = [self.ranking.best[rows]]
-        if self.ranking.worst is not self.ranking.best:
-            keys.append(self.ranking.worst[rows])
-        keys += [self.table.lowest[rows], self.table.highest[rows]]
-        packed = np.column_stack(keys).astype(">u4", order="C")
-        _, first, numbers = np.unique(packed.view(f"S{4 * packed.shape[1]}"), return_index=True, return_inverse=True)
-        return first, numbers.ravel()
+        keys = [self.ranking.best, self.table.lowest[:, None], self.table.highest[:, None]]
+        keys += [self.ranking.worst] * (self.ranking.worst is not self.ranking.best)
+        packed = np.ascontiguousarray(np.concatenate(keys, axis=1)[rows], dtype=">u4")
+        texts = packed.view(f"S{4 * packed.shape[1]}").ravel()
+        _, first, numbers = np.unique(texts, return_index=True, return_inverse=True)
+        return first, numbers
 
     def _of_ratings(self, rows: np.ndarray, lowest: np.ndarray, highest: np.ndarray) -> tuple[np.ndarray, ...]:
         """A rating passes the boundary under its lowest category and fails the one over its highest."""
-        passing, failing = np.flatnonzero(lowest > 0), np.flatnonzero(highest < self.boundaries)
+        passing, failing = (lowest > 0).nonzero()[0], (highest < self.boundaries).nonzero()[0]
         return (
             np.arange(len(passing) + len(failing)) < len(passing),
             np.concatenate([lowest[passing] - 1, highest[failing]]),

@@ -12,21 +12,22 @@ def first_guess(demands: Demands, variant: str) -> np.ndarray:
     Below a true threshold failing projects are over-represented, and above it passing ones, so the gap between their
     two distributions peaks there.
     """
-    plain = demands.vetoable & (demands.switch == 0)
-    ranks, passes, boundary = demands.ranks[plain], demands.passes[plain], demands.boundary[plain]
-    guess = np.tile(demands.ranking.sizes // 2, (demands.boundaries, 1))
+    ranks, passes, boundary = demands.ranks, demands.passes, demands.boundary
+    if demands.count > demands.ratings:
+        rated = demands.claim < demands.ratings
+        ranks, passes, boundary = ranks[rated], passes[rated], boundary[rated]
     if not len(ranks):
-        return guess
-    levels = np.arange(demands.boundaries)[:, None]
-    above, below = passes & (boundary >= levels), ~passes & (boundary <= levels)
-    pull = below / (below.sum(axis=1, keepdims=True) + 1) - above / (above.sum(axis=1, keepdims=True) + 1)
-    if variant == "uv":
-        pull = pull.sum(axis=0, keepdims=True)
-    order = ranks.T.argsort(axis=1, kind="stable")
-    scales = np.arange(len(order))
-    for level, row in enumerate(pull):
-        guess[level] = ranks[order[scales, row[order].cumsum(axis=1).argmax(axis=1)], scales] + 1
-    return np.sort(guess, axis=0) if variant != "uv" else np.tile(guess[0], (demands.boundaries, 1))
+        return (demands.ranking.sizes[None] // 2).repeat(demands.boundaries, axis=0)
+    order, scales, rows = ranks.argsort(axis=0, kind="stable"), np.arange(ranks.shape[1]), []
+    fails = ~passes
+    for level in range(1 if variant == "uv" else demands.boundaries):
+        above = passes if variant == "uv" else passes & (boundary >= level)
+        below = fails if variant == "uv" else fails & (boundary <= level)
+        pull = below * (np.count_nonzero(above) + 1) - above * (np.count_nonzero(below) + 1)
+        rows.append(ranks[order[pull[order].cumsum(axis=0).argmax(axis=0), scales], scales])
+    guess = np.array(rows * (demands.boundaries // len(rows))) + 1
+    guess.sort(axis=0)
+    return guess
 
 
 def simple_majority(demands: Demands, variant: str) -> tuple[np.ndarray, tuple[Upset, ...]]:

@@ -11,6 +11,7 @@ import numpy as np
 from ncs_core.model.rule import Profile
 from ncs_core.problem import ALWAYS, NEVER, Direction, Span, Table
 
+_FEW = 64  # up to here, Python's sort beats the overhead of np.unique
 _SIGNS = {Direction.MAX: (1,), Direction.MIN: (-1,), Direction.PEAK: (1, -1)}
 
 
@@ -28,26 +29,25 @@ class Ranking:
         self.criteria = table.criteria
         self.scales = [(i, sign) for i, each in enumerate(self.criteria) for sign in _SIGNS[each.direction]]
         self.scales_of: list[list[int]] = [[] for _ in self.criteria]
+        for scale, (i, _) in enumerate(self.scales):
+            self.scales_of[i].append(scale)
+        self.owner, signs = np.array(self.scales).T.copy()
+        scores = table.scores.T[self.owner] * signs[:, None]
+        missing, marks = np.isnan(scores), list(marks)
+        gaps = missing.any(axis=1).tolist()
+        self.hidden_peaks = [i for i, scales in enumerate(self.scales_of) if len(scales) > 1 and gaps[scales[0]]]
         self.values: list[np.ndarray] = []
         self.best = np.empty((len(table), len(self.scales)), dtype=np.int32)
-        missing = np.isnan(table.scores)
-        gaps = missing.any(axis=0).tolist()
-        self.hidden_peaks = [i for i, each in enumerate(self.criteria) if gaps[i] and each.direction is Direction.PEAK]
-        marks = list(marks)
-        for scale, (i, sign) in enumerate(self.scales):
-            self.scales_of[i].append(scale)
-            scores = sign * table.scores[:, i]
-            extra = [sign * score for criterion, score in marks if criterion == i]
-            if levels := self.criteria[i].levels:
-                extra += range(len(levels))
-            if gaps[i]:
-                scores[missing[:, i]] = len(levels) - 1 if levels else inf
+        for scale, ((i, sign), row) in enumerate(zip(self.scales, scores, strict=True)):
+            levels = len(self.criteria[i].levels)
+            extra = [*range(levels), *(sign * score for criterion, score in marks if criterion == i)]
+            if gaps[scale]:
+                row[missing[scale]] = levels - 1 if levels else inf
                 extra += [] if levels else [-inf]
-            values, ranks = _ranked(np.concatenate([scores, extra]) if extra else scores)
+            values, ranks = _ranked(np.concatenate([row, extra]) if extra else row)
             self.values.append(values)
-            self.best[:, scale] = ranks[: len(table)]
-        self.owner = np.array([i for i, _ in self.scales])
-        self.worst = np.where(missing[:, self.owner], 0, self.best) if any(gaps) else self.best
+            self.best[:, scale] = ranks[: len(row)]
+        self.worst = np.where(missing.T, 0, self.best) if any(gaps) else self.best
         self.sizes = np.array([len(values) for values in self.values], dtype=np.int32)
         self._bits = 1 << np.arange(len(self.criteria))
 
@@ -80,7 +80,8 @@ class Ranking:
 
     def profiles(self, thresholds: np.ndarray) -> tuple[Profile, ...]:
         """Each threshold at the roundest number in its gap between scores."""
-        columns = [self._spans(i, thresholds[:, scales].tolist()) for i, scales in enumerate(self.scales_of)]
+        rows = thresholds.tolist()
+        columns = [self._spans(i, rows) for i in range(len(self.criteria))]
         return tuple(zip(*columns, strict=True))
 
     def span_from(self, scale: int, threshold: int) -> Span:
@@ -93,11 +94,11 @@ class Ranking:
         return self.criteria[criterion].span(sign * float(values[threshold]))
 
     def _spans(self, criterion: int, rows: list[list[int]]) -> list[Span]:
-        scales = self.scales_of[criterion]
+        first, last = self.scales_of[criterion][0], self.scales_of[criterion][-1]
         spans: list[Span] = []
         for row in rows:
-            ends = {self.scales[scale][1]: self._end(scale, rank) for scale, rank in zip(scales, row, strict=True)}
-            low, high = ends.get(1, -inf), -ends.get(-1, -inf) + 0.0
+            low = self._end(first, row[first]) if self.scales[first][1] > 0 else -inf
+            high = 0.0 - self._end(last, row[last]) if self.scales[last][1] < 0 else inf
             if low == inf or high == -inf or (low > high and criterion not in self.hidden_peaks):
                 spans.append(NEVER)
             elif low > high:
@@ -112,7 +113,7 @@ class Ranking:
         values, (criterion, sign) = self.values[scale], self.scales[scale]
         if threshold == 0 or threshold == len(values):
             return inf if threshold else -inf
-        above, up_to = float(values[threshold - 1]), float(values[threshold])
+        above, up_to = values.item(threshold - 1), values.item(threshold)
         if criterion not in self.hidden_peaks:
             return roundest(above, up_to)
         # Both ends cut a gap at the same point, and never on a score, so that every interval has such a point.
@@ -123,15 +124,11 @@ class Ranking:
 
 
 def _ranked(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """As np.unique with its inverse, whose overhead is most of the time on a small table."""
-    order = scores.argsort()
-    ordered = scores[order]
-    starts = np.empty(len(scores), dtype=bool)
-    starts[:1] = True
-    starts[1:] = ordered[1:] != ordered[:-1]
-    ranks = np.empty(len(scores), dtype=np.int32)
-    ranks[order] = starts.cumsum() - 1
-    return ordered[starts], ranks
+    """The distinct scores, and each score's place among them."""
+    if len(scores) <= _FEW:
+        values = np.array(sorted(set(scores.tolist())))
+        return values, values.searchsorted(scores)
+    return np.unique(scores, return_inverse=True)
 
 
 def roundest(above: float, up_to: float) -> float:
@@ -142,15 +139,17 @@ def roundest(above: float, up_to: float) -> float:
         up_to = above + max(1.0, abs(above))
     if above < 0 <= up_to:
         return 0.0
-    if max(abs(above), abs(up_to)) > 1e300:
+    if not (above > -1e300 and up_to < 1e300 and up_to - above > 1e-280):
         return min(up_to, sys.float_info.max)
     middle = (above + up_to) / 2
     # A gap holds at most one multiple of a step wider than itself, so no coarser step needs trying.
     widest = math.floor(math.log10(up_to - above)) + 1
     for digits in (-widest, 1 - widest):
-        for halves in (1, 2):
-            nearest = round(middle * halves, digits)
-            for candidate in (nearest / halves, round(nearest + 10.0**-digits, digits) / halves):
-                if above < candidate <= up_to:
+        steps, scale = 10 ** max(0, digits), 10 ** max(0, -digits)
+        for parts in (steps, 2 * steps):
+            # Whole numbers divide exactly, so the result is the float that the decimal reads as.
+            nearest = round(middle / scale * parts)
+            for multiple in (nearest, nearest + 1):
+                if above < (candidate := multiple * scale / parts) <= up_to:
                     return candidate
     return up_to

@@ -24,10 +24,6 @@ class Centre:
         mirrored = np.array([sign < 0 and len(ranking.scales_of[i]) > 1 for i, sign in ranking.scales])
         picks = np.where(mirrored, len(columns) - 1 - picks, picks)
         probes = np.take_along_axis(columns, picks, axis=0) if len(columns) else columns
-        # Real criteria go together, so real projects are probes too.
-        real = posterior.demands.ranks[posterior.demands.vetoable]
-        if len(real) and _correlated(real):
-            probes[: _PROBES * 2 // 3] = real[rng.integers(0, len(real), _PROBES * 2 // 3)]
         lean = 2 * posterior.reach_shares(probes) - 1
         probe, boundary = np.nonzero(np.abs(lean) > 0.02)
         self._vote = (probes[probe], boundary, lean[probe, boundary])
@@ -59,15 +55,6 @@ class Centre:
             if not chain.as_rules:
                 return simpler.take([np.lexsort([energies, simpler.votes.max(axis=1), energies > limit])[0]])
             chain = simpler.take([int(energies.argmin())])
-
-
-def _correlated(ranks: np.ndarray) -> bool:
-    """Whether the criteria go together more than chance would have it."""
-    varied = ranks[:, ranks.std(axis=0) > 0]
-    if varied.shape[1] < 2:
-        return False
-    correlations = np.corrcoef(varied.T)[np.triu_indices(varied.shape[1], 1)]
-    return bool((correlations**2).mean() > 0.01 + 4 / len(ranks))
 
 
 def _fewer_rules(chain: Chains) -> Chains:

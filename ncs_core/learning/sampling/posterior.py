@@ -124,7 +124,7 @@ class Posterior:
         shares = np.zeros(len(levels))
         for chains, odds in self.samples:
             if odds > 1e-3:
-                shares[data.source] += odds * self.kernels.passes(data, chains).mean(axis=0)
+                shares[data.source] += odds * self.kernels.passes(data, chains) / chains.number
         return (shares / sum(odds for _, odds in self.samples if odds > 1e-3)).reshape(len(ranks), boundaries)
 
     def category_shares(self, rows: np.ndarray) -> np.ndarray:

@@ -23,7 +23,9 @@ class Evidence(NamedTuple):
     """Weighted demands, grouped by profile: those of profile l lie from starts[l] to starts[l+1].
 
     pull: the weight of a pass demand, or minus that of a fail demand.
-    order: (scales, demands) each profile's demands by rank.
+    order, ordered: (scales, demands) each profile's demands by rank, and those ranks.
+    under: (profiles, scales, thresholds) the place in `order` of the first demand that each threshold accepts.
+    owner, peaked: each scale's criterion, and whether that has another scale.
     source: each demand's place in the arrays that it was built from.
     """
 
@@ -32,7 +34,10 @@ class Evidence(NamedTuple):
     pull: np.ndarray
     starts: np.ndarray
     order: np.ndarray
+    ordered: np.ndarray
+    under: np.ndarray
     owner: np.ndarray
+    peaked: np.ndarray
     source: np.ndarray
 
 
@@ -116,11 +121,22 @@ class Space:
         profile = boundary * (self.profiles > 1)
         source = profile.argsort(kind="stable")
         by_scale = np.ascontiguousarray(ranks[source].T, dtype=np.int32)
-        keys = by_scale + profile[source] * (int(self.ranking.sizes.max()) + 2) if to_fit else by_scale[:, :0]
-        order = np.ascontiguousarray(keys.argsort(axis=1), dtype=np.int32)
-        starts = np.searchsorted(profile[source], np.arange(self.profiles + 1))
+        width = int(self.ranking.sizes.max()) + 2
+        keys = by_scale + profile[source] * width if to_fit else by_scale[:, :0]
+        order = keys.argsort(axis=1)
+        edges = np.arange(self.profiles)[:, None] * width + np.arange(width - 1 if to_fit else 0)
+        under = np.stack([np.searchsorted(row[places], edges) for row, places in zip(keys, order, strict=True)], axis=1)
         return Evidence(
-            by_scale, boundary[source], pull[source].astype(float), starts, order, self.ranking.owner, source
+            ranks=by_scale,
+            boundary=boundary[source].astype(np.int32),
+            pull=pull[source].astype(float),
+            starts=np.searchsorted(profile[source], np.arange(self.profiles + 1)),
+            order=np.ascontiguousarray(order, dtype=np.uint32),
+            ordered=np.ascontiguousarray(np.take_along_axis(by_scale, order, axis=1)),
+            under=np.ascontiguousarray(under, dtype=np.uint32),
+            owner=self.ranking.owner,
+            peaked=np.bincount(self.ranking.owner)[self.ranking.owner] > 1,
+            source=source,
         )
 
     def start(self, count: int, as_rules: bool, rng: np.random.Generator) -> Chains:

@@ -1,0 +1,138 @@
+"""The committee's questions, asked in the browser as a facilitator would ask them."""
+
+from importlib.resources import files
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser import driver
+
+EXAMPLES = files("ncs_core.examples")
+
+
+def fill(page, label, text):
+    box = page.get_by_role("textbox", name=label).locator("visible=true")
+    box.fill(text)
+    box.press("Enter")
+    driver.wait_idle(page)
+
+
+def select_within(page, amount):
+    driver.go_to(page, "Portfolio")
+    fill(page, "Amount", amount)
+    driver.shows(page, "The best selection has")
+
+
+@pytest.mark.parametrize(("round_", "changes"), [(1, 2), (2, 3), (3, 1), (4, 3)])
+def test_a_floss_round_from_conflict_to_selection(page, shared, round_, changes):
+    driver.upload(page, shared / f"cases/floss-round{round_}.csv")
+    driver.shows(page, f"{changes} must change")
+    driver.go_to(page, "Conflicts")
+    driver.shows(page, "Every rule that satisfies the rest gives")
+    driver.button(page, "Apply").first.click()
+    driver.shows(page, "No ratings conflict")
+    driver.go_to(page, "Portfolio")
+    driver.click(page, "Limit the selection")
+    fill(page, "At most", "5")
+    driver.shows(page, "The best selection has 5 projects")
+    driver.go_to(page, "Workbench")
+    driver.shows(page, "This rule restores all")
+
+
+def test_a_richer_rule_keeps_every_rating(page, shared):
+    driver.upload(page, shared / "cases/floss-round1.csv")
+    driver.go_to(page, "Conflicts")
+    driver.click(page, "Use Uc-NCS with veto")
+    driver.shows(page, "No ratings conflict")
+    driver.go_to(page, "Workbench")
+    driver.shows(page, "A veto rules out")
+
+
+def test_the_committee_locks_repairs_rates_and_selects(page):
+    driver.upload(page, EXAMPLES / "committee-conflicts.csv")
+    driver.go_to(page, "Conflicts")
+    driver.shows(page, "2 smallest repairs")
+    driver.click(page, "Open data portal")
+    driver.shows(page, "1 smallest repair,")
+    driver.click(page, "Apply")
+    driver.shows(page, "No ratings conflict")
+
+    driver.go_to(page, "Projects")
+    driver.choose(page, "Project", "Skate park")
+    driver.shows(page, "It gets ★ or ★★, depending on the rule")
+    page.get_by_text("Possible thresholds").click()
+    driver.click(page, "Hasse diagram")
+    driver.click(page, "What to discuss next")
+    driver.shows(page, "Discuss next: Night buses")
+    driver.click(page, "★★★")
+    expect(page.get_by_role("heading", name="Night buses")).to_have_count(0)
+
+    select_within(page, "800")
+    driver.shows(page, "3 rated ★★★")
+    driver.click(page, "Set a quota on the rule")
+    fill(page, "At most", "8")
+    driver.shows(page, "At most 8 projects reach ★★★")
+    driver.go_to(page, "Conflicts")
+    driver.shows(page, "“At most 8 projects reach ★★★” together")
+
+
+def test_what_if_and_scenarios(page):
+    driver.go_to(page, "What if")
+    driver.choose(page, "Criterion", "d")
+    fill(page, "For ★★★", "8,6")
+    driver.shows(page, "1 project moves, and 1 rating would break")
+    fill(page, "For ★★★", "plenty")
+    driver.shows(page, "'plenty' is not a number")
+    driver.click(page, "Keep as a scenario")
+    fill(page, "Name", "Stricter *d*")
+    driver.click(page, "Scenarios")
+    driver.shows(page, "d at least 8.6")
+    driver.shows(page, "Ratings that would break: p5")
+
+    driver.click(page, "Try a change")
+    driver.click(page, "Reset")
+    label = page.locator(".js-plotly-plot .textpoint text").get_by_text("ab", exact=True).bounding_box()
+    page.mouse.move(label["x"] + label["width"] / 2, label["y"] - 10)
+    page.wait_for_timeout(200)
+    page.mouse.click(label["x"] + label["width"] / 2, label["y"] - 10, delay=50)
+    driver.shows(page, "Ratings that would break: p6")
+    driver.click(page, "Adopt the nearest fit")
+    driver.go_to(page, "Workbench")
+    driver.shows(page, "This rule restores all 6 ratings")
+
+
+def test_a_belief_binds_the_rule(page):
+    driver.go_to(page, "What if")
+    driver.click(page, "Beliefs")
+    driver.click(page, "Threshold")
+    driver.choose(page, "The threshold on", "d")
+    page.get_by_role("textbox", name="Is at least").fill("2,75")
+    fill(page, "Is at most", "2.75")
+    driver.shows(page, "The ★★ threshold on d is exactly 2.75")
+    driver.shows(page, "d at least 2.75")
+    driver.click(page, "Remove")
+    assert "exactly 2.75" not in driver.text_of(page)
+
+
+def test_a_rule_entered_by_hand_sorts_a_table_without_ratings(page, tmp_path):
+    (path := tmp_path / "new.csv").write_text("Project,a,b,Rating\nscale,max,max,* < **\nx,1,5,\ny,4,2,\n")
+    driver.upload(page, path)
+    driver.go_to(page, "What if")
+    driver.shows(page, "Enter a rule by hand")
+    fill(page, "For ★★", "3")
+    driver.click(page, "Votes")
+    page.get_by_role("spinbutton", name="Needed for").fill("1")
+    driver.click(page, "Use these votes")
+    driver.click(page, "Adopt")
+    driver.go_to(page, "Projects")
+    driver.choose(page, "Project", "y")
+    driver.shows(page, "y gets ★★: it has a at least 3")
+
+
+def test_a_kind_of_rule_is_adopted(page):
+    driver.go_to(page, "Kinds of rule")
+    driver.button(page, "Adopt").first.click()
+    driver.wait_idle(page)
+    driver.go_to(page, "Workbench")
+    driver.shows(page, "MR-Sort")
+    driver.shows(page, "or more:")
