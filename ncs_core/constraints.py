@@ -88,7 +88,8 @@ class Coalition:
     def __str__(self) -> str:
         subject = f"{listed(self.criteria)} {'together are' if len(self.criteria) > 1 else 'alone is'}"
         scope = f" for {self.category}" if self.category else ""
-        return f"{subject if self.criteria else 'Meeting no threshold is'} {'' if self.sufficient else 'not '}enough{scope}"
+        verdict = "enough" if self.sufficient else "not enough"
+        return f"{subject if self.criteria else 'Meeting no threshold is'} {verdict}{scope}"
 
     def mask(self, table: Table) -> int:
         return coalition(map(table.column, self.criteria))

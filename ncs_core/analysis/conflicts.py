@@ -149,6 +149,5 @@ def _cornered(inquiry: Inquiry, core: list[int]) -> list[str]:
     left = [
         label for c, label in enumerate(table.categories) if inquiry.oracle.solve([*rest, demands.suppose(row, c, c)])
     ]
-    return [
-        f"Every rule that satisfies the rest gives {name} {listed(left, 'or')}, but it is rated {table.rating_label(row)}."
-    ]
+    given, rating = listed(left, "or"), table.rating_label(row)
+    return [f"Every rule that satisfies the rest gives {name} {given}, but it is rated {rating}."]

@@ -145,8 +145,8 @@ def _enough(model: Model, boundary: int, reached: int) -> str:
         return "this rule asks nothing for it"
     if isinstance(upset, Votes):
         counting = reached & coalition(i for part, _ in upset.terms for i in members(part))
-        votes = int(upset.count(np.array([reached]))[0])
-        return f"it has {condition(model, boundary, counting)}, which makes {counted(votes, 'vote')} (it needs {upset.needed})"
+        votes = counted(int(upset.count(np.array([reached]))[0]), "vote")
+        return f"it has {condition(model, boundary, counting)}, which makes {votes} (it needs {upset.needed})"
     part = (
         next((root for root in upset.roots if root & reached == root), reached) if isinstance(upset, Roots) else reached
     )

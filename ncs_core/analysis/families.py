@@ -9,10 +9,10 @@ import numpy as np
 from ncs_core.budget import Budget
 from ncs_core.constraints import Constraint, Heavier
 from ncs_core.errors import InputError, Undecided
-from ncs_core.learning import Result, Settings, learn
+from ncs_core.learning import Result, Settings, Status, learn
 from ncs_core.model import Model
 from ncs_core.model.words import rule_in_words
-from ncs_core.problem import UNRATED, Table
+from ncs_core.problem import Table
 
 FAMILIES = tuple(
     Settings(variant=variant, additivity=additivity, veto=veto)
@@ -46,26 +46,22 @@ def compare_families(
 
     The time is shared out among the fits; one that uses its share keeps its best model, as its status shows.
     """
-    budget, fits = Budget.of(time_limit), []
-    held_out = _folds(table, folds)
+    Settings().check(table)
+    budget, held_out = Budget.of(time_limit), _folds(table, folds)
+    tables = [table, *(table.with_ratings(dict.fromkeys(table.names_of(rows))) for rows in held_out)]
+    results: dict[Settings, list[Result]] = {}
+    fits: list[FamilyFit] = []
     for done, settings in enumerate(FAMILIES):
         budget.report(f"Fitting {settings.family}", done=done, total=len(FAMILIES))
+        share = budget.share(budget.remaining / (len(FAMILIES) - done + 0.5), quiet=True)
         try:
             budget.check()
-            fits.append(
-                _fitted(
-                    table,
-                    settings,
-                    constraints,
-                    held_out,
-                    budget.share(budget.remaining / (len(FAMILIES) - done + 0.5), quiet=True),
-                )
-            )
+            results[settings] = _learned(tables, settings, constraints, results.get(_simpler(settings)), share)
         except InputError:
-            if not table.criteria:
-                raise
+            continue
         except Undecided as error:
             raise Undecided(str(error), fits) from None
+        fits.append(_summary(table, settings, results[settings], held_out))
     return fits
 
 
@@ -98,21 +94,38 @@ def _folds(table: Table, count: int) -> list[np.ndarray]:
     return [rows[start::count] for start in range(min(count, len(rows)))] if len(rows) > 1 else []
 
 
-def _fitted(
-    table: Table, settings: Settings, constraints: Sequence[Constraint], held_out: list[np.ndarray], budget: Budget
-) -> FamilyFit:
-    result = _learn(table, settings, constraints, budget.share(budget.remaining / 2))
-    confusion = np.zeros((len(table.categories),) * 2, dtype=np.int64)
-    for done, rows in enumerate(held_out):
+def _simpler(settings: Settings) -> Settings:
+    """The family that `learn` stays within whenever it fits: no vetoes, or no interactions."""
+    return replace(settings, veto=False) if settings.veto else replace(settings, additivity=settings.additivity and 1)
+
+
+def _learned(
+    tables: list[Table],
+    settings: Settings,
+    constraints: Sequence[Constraint],
+    simpler: list[Result] | None,
+    budget: Budget,
+) -> list[Result]:
+    """The whole table comes first, with half of the time."""
+    results = []
+    for done, table in enumerate(tables):
         if budget.stopped:
             budget.check()
-        hidden = np.isin(np.arange(len(table)), rows)
-        lowest, highest = (np.where(hidden, UNRATED, ends) for ends in (table.lowest, table.highest))
-        rest = replace(table, lowest=lowest, highest=highest, locked=table.locked & ~hidden)
-        model = _model(_learn(rest, settings, constraints, budget.share(budget.remaining / (len(held_out) - done))))
-        given = model.sort(table.scores[rows])
+        if simpler and simpler[done].status is Status.EXACT:
+            results.append(simpler[done])
+        else:
+            share = budget.share(budget.remaining / (len(tables) - done if done else 2))
+            results.append(_learn(table, settings, constraints, share))
+    return results
+
+
+def _summary(table: Table, settings: Settings, results: list[Result], held_out: list[np.ndarray]) -> FamilyFit:
+    confusion = np.zeros((len(table.categories),) * 2, dtype=np.int64)
+    for result, rows in zip(results[1:], held_out, strict=True):
+        given = _model(result).sort(table.scores[rows])
         np.add.at(confusion, (given.clip(table.lowest[rows], table.highest[rows]), given), 1)
-    return FamilyFit(settings, result, sum(len(each.points) for each in rule_in_words(_model(result))), confusion)
+    size = sum(len(paragraph.points) for paragraph in rule_in_words(_model(results[0])))
+    return FamilyFit(settings, results[0], size, confusion)
 
 
 def _model(result: Result) -> Model:

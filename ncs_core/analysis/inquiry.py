@@ -9,7 +9,6 @@ from ncs_core.budget import Budget
 from ncs_core.constraints import Constraint
 from ncs_core.errors import Undecided
 from ncs_core.learning import Settings, Status, learn
-from ncs_core.learning.nearest import in_family
 from ncs_core.learning.sampling.posterior import Posterior
 from ncs_core.learning.shown import kept_claims
 from ncs_core.model import Model
@@ -48,7 +47,7 @@ class Inquiry:
         settings.check(table, self.constraints)
         self.budget = Budget.of(question.get("time_limit", settings.time_limit))
         self.demands = Demands(table, self.constraints)
-        self.oracle = self.new_oracle()
+        self.oracle = Oracle(self.demands, self.budget, **settings.shape)
 
     def __enter__(self) -> Self:
         return self
@@ -56,29 +55,27 @@ class Inquiry:
     def __exit__(self, *_: object) -> None:
         self.oracle.__exit__()
 
-    def new_oracle(self) -> Oracle:
-        settings = self.settings
-        return Oracle(
-            self.demands, self.budget, variant=settings.variant, additivity=settings.additivity, veto=settings.veto
-        )
+    def kept(self) -> np.ndarray:
+        """Every constraint, and the ratings that the given model restores."""
+        demands, model = self.demands, self.model
+        if not (model and model.speaks_of(self.table)):
+            return demands.stated
+        return np.union1d(kept_claims(demands, model), demands.stated[demands.ratings :])
 
     def basis(self) -> Fit:
         """A fit of the ratings and constraints that the answers rest on."""
-        model, settings = self.model, self.settings
-        if model and model.speaks_of(self.table) and in_family(model, settings):
-            self.oracle.aim(self.demands.ranking.thresholds(model.profiles))
-        else:
-            model = None
-        if fit := self.oracle.solve(kept_claims(self.demands, model) if model else self.demands.stated):
+        demands, model, settings = self.demands, self.model, self.settings
+        if model and model.speaks_of(self.table):
+            self.oracle.aim(demands.ranking.thresholds(model.profiles))
+        if fit := self.oracle.solve(self.kept()):
             return fit
-        shape = {"variant": settings.variant, "additivity": settings.additivity, "veto": settings.veto}
-        best = learn(self.table, constraints=self.constraints, time_limit=self.budget, **shape)  # type: ignore[arg-type]
+        best = learn(self.table, constraints=self.constraints, time_limit=self.budget, **settings.shape)
         if best.status is Status.BEST_FOUND or best.model is None:
             raise Undecided("The ratings conflict, and time ran out before the best fit was proven.")
         self.model = best.model
         return self.basis()
 
-    def posterior(self, claims: np.ndarray | None = None) -> Posterior:
+    def posterior(self, claims: np.ndarray) -> Posterior:
         """Raises Undecided if the sampling is cut short."""
         settings = self.settings
         sampled = Posterior(

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from ncs_core.analysis.inquiry import Inquiry, Question
-from ncs_core.learning.shown import kept_claims
 from ncs_core.problem import Table
 
 _ROWS_AT_ONCE = 5000
@@ -29,10 +28,7 @@ def category_shares(
         rows = inquiry.rows(projects)
         shares = np.zeros((len(rows), len(table.categories)))
         if len(rows):
-            model = inquiry.model
-            posterior = inquiry.posterior(
-                kept_claims(inquiry.demands, model) if model and model.speaks_of(table) else None
-            )
+            posterior = inquiry.posterior(inquiry.kept())
             for start in range(0, len(rows), _ROWS_AT_ONCE):
                 inquiry.budget.check()
                 shares[start : start + _ROWS_AT_ONCE] = posterior.category_shares(rows[start : start + _ROWS_AT_ONCE])

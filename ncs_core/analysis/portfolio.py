@@ -25,9 +25,8 @@ class Portfolio:
 
     def headline(self, categories: Sequence[str]) -> str:
         parts = [f"{count:,} rated {label}" for count, label in zip(self.counts, categories, strict=True) if count]
-        return (
-            f"The best selection has {counted(len(self.selected), 'project')}{': ' * bool(parts)}{listed(parts[::-1])}"
-        )
+        total = f"The best selection has {counted(len(self.selected), 'project')}"
+        return f"{total}: {listed(parts[::-1])}" if parts else total
 
 
 def standing(model: Model, table: Table) -> np.ndarray:

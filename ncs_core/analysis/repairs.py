@@ -29,8 +29,8 @@ def find_repairs(table: Table, **question: Unpack[Question]) -> list[Repair]:
             return []
         locked, free = np.flatnonzero(demands.locked), np.flatnonzero(~demands.locked)
         require_compatible(oracle, locked)
-        rows = np.unique(demands.claim_of_row, return_index=True)[1][-demands.ratings :][: demands.ratings]
-        shares = inquiry.posterior().category_shares(rows)
+        rows = np.unique(demands.claim_of_row, return_index=True)[1][int(not table.rated.all()) :]
+        shares = inquiry.posterior(demands.stated).category_shares(rows)
         found: list[tuple[float, Repair]] = []
 
         def ranked() -> list[Repair]:

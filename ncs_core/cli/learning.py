@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from ncs_core.cli import options
-from ncs_core.cli.options import FILE, OUTPUT, check_distinct, keywords, open_study, show, solved
+from ncs_core.cli.options import FILE, OUTPUT, check_distinct, open_study, show, solved
 
 
 @click.command()
@@ -34,8 +34,13 @@ def learn(output: Path | None, dimacs: Path | None, weights: bool, **given: Any)
     study = open_study(given)
     settings = study.settings
     if dimacs:
-        shape = {"method": settings.method, "variant": settings.variant, "veto": settings.veto}
-        formula = learning.dimacs(study.table, constraints=study.constraints, **shape)  # type: ignore[arg-type]
+        formula = learning.dimacs(
+            study.table,
+            method=settings.method,
+            variant=settings.variant,
+            veto=settings.veto,
+            constraints=study.constraints,
+        )
         dimacs.write_text(formula, encoding="utf-8")
     result = replace(study, standing=Standing.EDITED if given["model"] else Standing.UNSOLVED).solve()
     model, lines = result.model, [f"{result.headline}."]
@@ -88,7 +93,7 @@ def families(**given: Any) -> None:
     from ncs_core.analysis import compare_families
 
     study = open_study(given)
-    fits = compare_families(study.table, constraints=study.constraints, time_limit=keywords(study)["time_limit"])
+    fits = compare_families(study.table, constraints=study.constraints, time_limit=study.settings.time_limit)
     answer, lines = [], [f"{'Kind of rule':<30}{'Overruled':>10}{'Size':>6}{'Accuracy':>10}  Status"]
     for fit in fits:
         family, status, overruled = fit.settings.family, fit.result.status, fit.result.overruled

@@ -83,6 +83,8 @@ def hasse(
         lettering(under, theme, size=14 if roomy else 11),
         lettering([*sizes, ("size", (gutter / 2, levels[-1] + 18))], theme, color=theme.muted),
     ]
+    if size <= WHOLE_LATTICE and notes[0]:
+        traces.append(lettering(_corner_key(model, letters, levels[-1]), theme, size=11))
     if any(node.projects for node in nodes):
         shown = "In italics are" if named else "A number in brackets counts"
         notes.append(f"{shown} the projects that reach the profile on exactly those criteria.")
@@ -106,6 +108,16 @@ def _key(model: Model, letters: list[str]) -> str:
         f"{letter} = {each.name}" for letter, each in zip(letters, model.criteria, strict=True) if letter != each.name
     ]
     return "; ".join(pairs) + "." if pairs else ""
+
+
+def _corner_key(model: Model, letters: list[str], top: float) -> list[tuple[str, tuple[float, float]]]:
+    """The key again, on either side of the top coalition, where a projector shows it without scrolling."""
+    lines = [
+        f"<b>{escaped(letter)}</b> {escaped(clipped(each.name, 22))}"
+        for letter, each in zip(letters, model.criteria, strict=True)
+    ]
+    half = (len(lines) + 1) // 2
+    return [("<br>".join(part), (x, top + 4)) for part, x in ((lines[:half], 0.16), (lines[half:], 0.86))]
 
 
 def _name(mask: int, letters: list[str]) -> str:

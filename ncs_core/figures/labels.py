@@ -24,7 +24,8 @@ def wrapped(text: str, length: int, lines: int) -> list[str]:
     """At most `lines` escaped lines of at most `length` characters."""
     parts = textwrap.wrap(text, length) or [""]
     if len(parts) > lines:
-        parts[lines - 1 :] = [clipped(" ".join(parts[lines - 1 :]), length)]
+        # Long names often differ only at the end, so the middle gives way.
+        parts[lines - 1 :] = ["…" + text[1 - length :].lstrip()]
     return [escaped(part) for part in parts]
 
 

@@ -12,6 +12,7 @@ from ncs_core.figures.style import BREAK, CLEAR, SYMBOLS, Point, Theme, Trace, d
 from ncs_core.model import Model
 from ncs_core.problem import Table
 
+_MOST_CROSSES = 10
 _MOST_DOTS = 60
 
 
@@ -22,7 +23,7 @@ def project_dots(
     dot = {"size": 4, "color": "rgba(27,32,40,0.45)"}
     kinds = ((range(len(table)), "project", dot), (sorted(map(table.row, overruled)), "overruled project", theme.cross))
     for rows, name, marker in kinds:
-        shown = list(rows[:: ceil(len(rows) / _MOST_DOTS) or 1])
+        shown = list(rows[:: ceil(len(rows) / (_MOST_DOTS if marker is dot else _MOST_CROSSES)) or 1])
         names = [escaped(clipped(table.names[row], 60)) for row in shown]
         points = [
             (column.x, column.y(place), project)

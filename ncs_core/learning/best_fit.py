@@ -6,6 +6,7 @@ from contextlib import suppress
 import numpy as np
 
 from ncs_core.errors import InputError
+from ncs_core.sat.demands import Demands
 from ncs_core.sat.fit import Fit
 from ncs_core.sat.maxsat import MaxSat
 from ncs_core.sat.oracle import Oracle, OutOfEffort
@@ -30,8 +31,12 @@ def require_compatible(oracle: Oracle, binding: np.ndarray) -> Fit:
     """A fit of the claims that may not be overruled."""
     if fit := oracle.solve(binding):
         return fit
-    names = oracle.demands.names(oracle.shrink(oracle.core)[0])
-    raise InputError("No rule of this kind keeps all of these locked ratings and constraints. Release one.", names)
+    raise incompatible(oracle.demands, oracle.shrink(oracle.core)[0])
+
+
+def incompatible(demands: Demands, core: list[int]) -> InputError:
+    summary = "No rule of this kind keeps all of these locked ratings and constraints. Release one."
+    return InputError(summary, demands.names(core))
 
 
 class BestFit:

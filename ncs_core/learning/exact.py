@@ -41,8 +41,7 @@ def learn_exactly(
     demands = Demands(table, constraints)
     # Some time is kept back to complete and check the model.
     search = budget.share(budget.remaining - min(0.1 * budget.remaining, 1.0))
-    shape = {"variant": settings.variant, "additivity": settings.additivity, "veto": settings.veto}
-    with Oracle(demands, search, method=settings.method, **shape) as oracle:  # type: ignore[arg-type]
+    with Oracle(demands, search, method=settings.method, **settings.shape) as oracle:
         result = _Run(oracle, settings, near).result()
         size = FormulaSize(dict(oracle.formula.variables), dict(oracle.formula.clauses))
         return replace(result, formula=size, finished=result.finished and not search.spent)

@@ -6,6 +6,7 @@ import numpy as np
 
 from ncs_core.budget import Budget
 from ncs_core.errors import InputError, Undecided
+from ncs_core.learning.best_fit import incompatible
 from ncs_core.learning.heuristic import population_search
 from ncs_core.learning.mip import integer_program
 from ncs_core.learning.result import Result, Status
@@ -19,6 +20,7 @@ from ncs_core.sat.capacity import Weighing
 from ncs_core.sat.demands import Demands
 from ncs_core.sat.fit import Fit
 from ncs_core.sat.guess import simple_majority
+from ncs_core.sat.oracle import Oracle
 from ncs_core.upsets import Upset
 
 
@@ -34,7 +36,7 @@ def learn_otherwise(table: Table, settings: Settings, budget: Budget) -> Result:
             budget.report("Solving the integer program")
             found, kept, bound = integer_program(demands, budget, strict=settings.strict)
             if bound < 0:
-                return _impossible(demands, settings)
+                return _impossible(demands, settings, budget)
             thresholds, upsets = _weighed(demands, found, kept)
     except Undecided:
         thresholds, upsets = simple_majority(demands, settings.variant)
@@ -70,8 +72,11 @@ def _weighed(demands: Demands, thresholds: np.ndarray | None, kept: np.ndarray) 
     raise Undecided
 
 
-def _impossible(demands: Demands, settings: Settings) -> Result:
-    names = demands.names((demands.stated if settings.strict else np.flatnonzero(demands.locked)).tolist())
+def _impossible(demands: Demands, settings: Settings, budget: Budget) -> Result:
+    """The program gives no reason, so the oracle finds one."""
+    claims = demands.stated if settings.strict else np.flatnonzero(demands.locked)
+    with Oracle(demands, budget, **settings.shape) as oracle:
+        core, minimal = oracle.shrink(claims.tolist())
     if settings.strict:
-        return Result(status=Status.IMPOSSIBLE, conflict=names)
-    raise InputError("No rule of this kind keeps all of these locked ratings. Release one.", names)
+        return Result(status=Status.IMPOSSIBLE, conflict=demands.names(core), conflict_minimal=minimal)
+    raise incompatible(demands, core)

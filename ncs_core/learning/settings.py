@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import inf
+from typing import Any
 
 from ncs_core.constraints import Constraint, Heavier
 from ncs_core.errors import InputError
@@ -37,6 +38,11 @@ class Settings:
             raise InputError(f"The time limit must be more than 0 seconds, not {self.time_limit!r}.")
         if not 0 <= self.seed < 2**63:
             raise InputError(f"The seed must be a whole number from 0 up, not {self.seed!r}.")
+
+    @property
+    def shape(self) -> dict[str, Any]:
+        """The keywords that choose the kind of model."""
+        return {"variant": self.variant, "additivity": self.additivity, "veto": self.veto}
 
     @property
     def family(self) -> str:

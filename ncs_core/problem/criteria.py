@@ -5,8 +5,6 @@ from enum import StrEnum
 from math import inf, isnan
 from typing import NamedTuple
 
-import numpy as np
-
 from ncs_core.errors import InputError
 from ncs_core.text import decimal, listed
 

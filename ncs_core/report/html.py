@@ -11,7 +11,6 @@ from ncs_core import analysis
 from ncs_core.analysis.wording import basis_note, certainty
 from ncs_core.budget import Budget
 from ncs_core.errors import InputError, Undecided
-from ncs_core.learning import evidence
 from ncs_core.model import Model, model_to_json, rule_in_words
 from ncs_core.text import listed
 from ncs_core.workshop.study import Study
@@ -71,7 +70,7 @@ def _figures(study: Study, model: Model, overruled: list[str]) -> list[dict[str,
         }
 
     table = study.table
-    forced = evidence(model, table, study.constraints, variant=None if study.given else study.settings.variant)
+    forced = study.forced(model)
     entries = [entry("Thresholds on each criterion", profiles_figure(model, table, overruled=overruled), "")]
     for boundary in reversed(model.boundaries):
         diagram = hasse(model, table, boundary, evidence=forced, overruled=overruled)

@@ -31,6 +31,8 @@ def first_guess(demands: Demands, variant: str) -> np.ndarray:
 
 
 def simple_majority(demands: Demands, variant: str) -> tuple[np.ndarray, tuple[Upset, ...]]:
-    """A model that takes no time at all: the guessed profiles, and a vote for each criterion."""
-    size = len(demands.ranking.criteria)
-    return first_guess(demands, variant), (Votes(size, (1,) * size, size // 2 + 1),) * demands.boundaries
+    """A model that takes no time at all: the guessed profiles, a vote a criterion, and the best majority level."""
+    size, thresholds = len(demands.ranking.criteria), first_guess(demands, variant)
+    votes = np.bitwise_count(demands.coalitions(np.arange(len(demands.claim)), thresholds))
+    errors = np.bincount(votes + 1, np.where(demands.passes, 1, -1), size + 2).cumsum()
+    return thresholds, (Votes(size, (1,) * size, int(errors.argmin())),) * demands.boundaries

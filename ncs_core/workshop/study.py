@@ -9,9 +9,10 @@ from ncs_core.budget import Budget
 from ncs_core.constraints import Constraint, Limit
 from ncs_core.errors import InputError
 from ncs_core.examples import example, intro_model
-from ncs_core.learning import Result, Settings, learn
+from ncs_core.learning import Result, Settings, evidence, learn
 from ncs_core.model import Model
 from ncs_core.problem import Table
+from ncs_core.upsets import Upset
 from ncs_core.workshop.renaming import carried_limits, carried_model, renames
 
 LONGEST_NAME = 120
@@ -82,8 +83,11 @@ class Study:
     @property
     def question(self) -> dict[str, Any]:
         """The keywords that every question about all fitting models takes."""
-        family = {keyword: getattr(self.settings, keyword) for keyword in ("variant", "additivity", "veto")}
-        return {**family, "constraints": self.constraints}
+        return self.settings.shape | {"constraints": self.constraints}
+
+    def forced(self, model: Model) -> list[tuple[Upset, Upset]]:
+        """For each boundary, Tmin and Tmax under the profiles of the model on screen."""
+        return evidence(model, self.table, self.constraints, variant=None if self.given else self.settings.variant)
 
     @property
     def task(self) -> tuple[object, ...]:

@@ -21,9 +21,9 @@ with right:
         lambda budget: analysis.find_conflicts(table, limit=limit, time_limit=budget, **asked),
         label="Looking for conflicts",
     )
-if conflicts is None:
+if conflicts is None or not (conflicts or conflicts.complete):
     st.stop()
-if conflicts.complete and not conflicts:
+if not conflicts:
     top.header("No ratings conflict", anchor=False)
     top.markdown(f"Some {study.settings.family} rule restores every rating and keeps every constraint.")
     top.page_link("pages/workbench/page.py", label="See the rule", icon=":material/arrow_forward:")

@@ -1,5 +1,7 @@
 """The answers about one project."""
 
+from typing import Any
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -7,13 +9,12 @@ from ncs_core import analysis
 from ncs_core.analysis.wording import basis_note, certainty, improvement_line, slack_sentence
 from ncs_core.budget import Budget
 from ncs_core.figures import hasse, profiles_figure, shares_figure
-from ncs_core.learning import evidence
 from ncs_core.model import Model
 from ncs_core.text import listed
 from ncs_core.workshop import Study
-from pages.answers.opening import overruled, question, views
+from pages.answers.opening import overruled, question
 from pages.common import work
-from pages.common.widgets import chart, is_dark, literal, pick_projects_from
+from pages.common.widgets import chart, is_dark, literal, pick_boundary, pick_projects_from, views
 
 _WAYS_SHOWN = 5
 
@@ -82,15 +83,14 @@ def _show_certainty(study: Study, project: str) -> None:
 
 def _show_picture(study: Study, model: Model, project: str, level: int) -> None:
     table, asked = study.table, question(study)
-    marks = {"chosen": [project], "overruled": overruled(study), "dark": is_dark()}
+    marks: dict[str, Any] = {"chosen": [project], "overruled": overruled(study), "dark": is_dark()}
     with st.container(horizontal=True, vertical_alignment="center"):
         view = views("project-picture", "Profiles", "Hasse diagram")
         if view == "Profiles":
             hint = "From the easiest to the hardest that each threshold is in any rule that fits."
             wanted = st.toggle("Possible thresholds", help=hint, key="ranges", persist_state="session")
         else:
-            targets = [f"To reach {label}" for label in model.categories[1:]]
-            target = st.selectbox("Boundary", targets, max(0, level - 1), label_visibility="collapsed", width=180)
+            boundary = pick_boundary(model, max(0, level - 1))
     if view == "Profiles":
         ranges = None
         if wanted:
@@ -99,9 +99,9 @@ def _show_picture(study: Study, model: Model, project: str, level: int) -> None:
                 lambda budget: analysis.threshold_ranges(table, time_limit=budget, **asked),
                 label="Finding the possible thresholds",
             )
-        chart(profiles_figure(model, table, ranges=ranges, **marks), key="profiles")  # type: ignore[arg-type]
+        chart(profiles_figure(model, table, ranges=ranges, **marks), key="profiles")
     else:
-        forced = evidence(model, table, study.constraints, variant=None if study.given else study.settings.variant)
-        diagram = hasse(model, table, targets.index(target), evidence=forced, **marks)  # type: ignore[arg-type]
+        forced = study.forced(model)
+        diagram = hasse(model, table, boundary, evidence=forced, **marks)
         chart(diagram.figure, key="hasse")
         st.caption(literal(diagram.note))

@@ -29,9 +29,3 @@ def question(study: Study) -> dict[str, Any]:
 
 def overruled(study: Study) -> list[str]:
     return study.result.overruled if study.result and study.current else []
-
-
-def views(key: str, *names: str) -> str:
-    """A switch between a page's views, of which only the chosen one is drawn."""
-    options: dict[str, Any] = {"label_visibility": "collapsed", "persist_state": "session"}
-    return st.segmented_control("View", names, default=names[0], required=True, key=key, **options)

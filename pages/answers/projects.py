@@ -3,8 +3,9 @@
 import streamlit as st
 
 from pages.answers.one_project import show_project
-from pages.answers.opening import study_with_model, views
+from pages.answers.opening import study_with_model
 from pages.answers.unrated import show_unrated
+from pages.common.widgets import views
 
 study, model = study_with_model()
 bar = st.container(horizontal=True, vertical_alignment="center")

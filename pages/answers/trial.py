@@ -14,10 +14,9 @@ from ncs_core.workshop import Study
 from ncs_core.workshop.study import Scenario, Standing
 from pages.answers import controls
 from pages.answers.draft import Draft
-from pages.answers.opening import views
 from pages.answers.scenarios import show_differences
 from pages.common import session, work
-from pages.common.widgets import chart, is_dark, literal, show_rule
+from pages.common.widgets import chart, is_dark, literal, pick_boundary, show_rule, views
 
 
 def show_trial(bar: DeltaGenerator) -> None:
@@ -59,10 +58,11 @@ def _show_picture(draft: Draft) -> int | None:
     broken = Result.of(model, table).overruled
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         view = views("what-if-picture", "Hasse diagram", "Profiles")
-        targets = [f"To reach {label}" for label in model.categories[1:]]
-        shown = targets.index(st.selectbox("Boundary", targets, label_visibility="collapsed", width=165))
+        shown = pick_boundary(model)
         hint = "Whether a change of coalition applies to every category, or to this one."
-        together = len(targets) == 1 or st.checkbox("All categories", len(set(draft.base[1].upsets)) == 1, help=hint)
+        together = len(model.boundaries) == 1 or st.checkbox(
+            "All categories", len(set(draft.base[1].upsets)) == 1, help=hint
+        )
     boundary = None if together else shown
 
     def flip(text: str) -> None:

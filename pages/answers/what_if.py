@@ -3,10 +3,10 @@
 import streamlit as st
 
 from pages.answers.beliefs import show_beliefs
-from pages.answers.opening import views
 from pages.answers.scenarios import show_scenarios
 from pages.answers.trial import show_trial
 from pages.common import session
+from pages.common.widgets import views
 
 if not session.current_study().table.criteria:
     st.info("Add a criterion on the Workbench first.")

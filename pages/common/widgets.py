@@ -72,6 +72,20 @@ def chart(figure: Any, *, key: str, on_click: Callable[[str], None] | None = Non
     st.plotly_chart(figure, key=widget, on_select=clicked, selection_mode="points", **options)
 
 
+def pick_boundary(model: Model, default: int = 0) -> int:
+    """Which boundary a Hasse diagram shows."""
+    if len(model.boundaries) == 1:
+        return 0
+    targets = [f"To reach {label}" for label in model.categories[1:]]
+    return targets.index(st.selectbox("Boundary", targets, default, label_visibility="collapsed", width=165))
+
+
+def views(key: str, *names: str) -> str:
+    """A switch between views, of which only the chosen one is drawn."""
+    options: dict[str, Any] = {"label_visibility": "collapsed", "persist_state": "session"}
+    return st.segmented_control("View", names, default=names[0], required=True, key=key, **options)
+
+
 def pick_projects_from(table: Table, chosen: Sequence[str] = ()) -> list[str]:
     """The options of a box that picks projects. A long table offers its first ones, and those already chosen."""
     return list(dict.fromkeys([*table.names[:_PROJECTS_OFFERED], *chosen]))

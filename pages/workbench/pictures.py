@@ -5,13 +5,23 @@ import streamlit as st
 
 from ncs_core.budget import Budget
 from ncs_core.figures import criterion_stars, hasse, profiles_figure, projects_on
-from ncs_core.learning import as_votes, evidence
+from ncs_core.learning import as_votes
 from ncs_core.model import Model
 from ncs_core.model.words import coalition_name
 from ncs_core.upsets import Votes
 from ncs_core.workshop import Study
 from pages.common import work
-from pages.common.widgets import chart, is_dark, literal, name_width, pick_projects_from, show_rule, some_of
+from pages.common.widgets import (
+    chart,
+    is_dark,
+    literal,
+    name_width,
+    pick_boundary,
+    pick_projects_from,
+    show_rule,
+    some_of,
+    views,
+)
 
 _MOST_CHOSEN = 8
 _STAR_ROWS = 1000
@@ -21,16 +31,8 @@ _STAR_COLUMNS = 4
 def show_pictures(study: Study, model: Model) -> None:
     table, overruled = study.table, study.result.overruled if study.result else []
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        view = st.segmented_control(
-            "Picture",
-            ["Profiles", "Hasse diagram"],
-            default="Profiles",
-            required=True,
-            key="picture",
-            label_visibility="collapsed",
-            persist_state="session",
-        )
-        boundary = _chosen_boundary(model) if view == "Hasse diagram" else None
+        view = views("picture", "Profiles", "Hasse diagram")
+        boundary = pick_boundary(model) if view == "Hasse diagram" else None
         chosen = _chosen_projects(study)
     if boundary is not None:
         _show_hasse(study, model, boundary, chosen, overruled)
@@ -46,13 +48,6 @@ def show_pictures(study: Study, model: Model) -> None:
     st.dataframe(stars, row_height=27, column_config={"_index": names})
     if len(rows) < len(table):
         st.caption(f"{len(rows):,} of {len(table):,} projects: the first, the chosen and the first overruled ones.")
-
-
-def _chosen_boundary(model: Model) -> int:
-    if len(model.boundaries) == 1:
-        return 0
-    targets = [f"To reach {label}" for label in model.categories[1:]]
-    return targets.index(st.selectbox("Boundary", targets, label_visibility="collapsed", width=165))
 
 
 def _chosen_projects(study: Study) -> list[str]:
@@ -72,7 +67,7 @@ def _chosen_projects(study: Study) -> list[str]:
 
 def _show_hasse(study: Study, model: Model, boundary: int, chosen: list[str], overruled: list[str]) -> None:
     table = study.table
-    forced = evidence(model, table, study.constraints, variant=None if study.given else study.settings.variant)
+    forced = study.forced(model)
     diagram = hasse(model, table, boundary, evidence=forced, chosen=chosen, overruled=overruled, dark=is_dark())
     # A mask means something only under the criteria that it was clicked under.
     chart(diagram.figure, key="hasse", on_click=lambda mask: st.session_state.update(clicked=(model.criteria, mask)))

@@ -156,7 +156,7 @@ def test_improvements_and_slack(family):
 
 def test_an_improvement_holds_in_every_model_only_when_proven():
     verdicts = set()
-    for seed in range(12):
+    for seed in range(40):
         table = random_table(seed, criteria=2, projects=7, unrated=1)
         result = ncs.learn(table)
         for each in confirmed(table, "p7", ncs.improvements(result.model, table, "p7"), model=result.model):

@@ -7,9 +7,11 @@ import subprocess
 import sys
 import time
 import urllib.request
+from collections.abc import Sequence
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+NCS = (sys.executable, "-m", "ncs_core")
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
@@ -21,10 +23,10 @@ def free_port() -> int:
 class Server:
     """A server with its store and its log in `folder`. As a context manager it starts, and is killed at the end."""
 
-    def __init__(self, folder: Path, *, share: bool = False) -> None:
+    def __init__(self, folder: Path, *, share: bool = False, command: Sequence[object] = NCS, cwd: Path = ROOT) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self.data = folder / "data"
-        self.share = share
+        self.share, self.command, self.cwd = share, command, cwd
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.process: subprocess.Popen[bytes] | None = None
@@ -47,10 +49,11 @@ class Server:
         return re.findall(rf"{re.escape(self.url)}/\?key=\S+", self.log)[-1]
 
     def start(self, *, new_link: bool = False) -> None:
-        code = f"from ncs_core.workshop.server import serve; serve({self.port}, {self.share}, '127.0.0.1', {new_link})"
+        words = [*self.command, "app", "--port", self.port, *["--new-link"] * new_link]
+        words += ["--share", "--address", "127.0.0.1"] * self.share
         env = os.environ | {"NCS_DATA_DIR": str(self.data), "STREAMLIT_SERVER_HEADLESS": "true", "PYTHONUTF8": "1"}
         with self._log.open("ab") as log:
-            self.process = subprocess.Popen([sys.executable, "-c", code], cwd=ROOT, env=env, stdout=log, stderr=log)
+            self.process = subprocess.Popen(list(map(str, words)), cwd=self.cwd, env=env, stdout=log, stderr=log)
         deadline = time.monotonic() + 90
         while self.process.poll() is None and time.monotonic() < deadline:
             try:

@@ -31,7 +31,8 @@ def run(*words, code=0):
 
 def test_help_loads_nothing_slow():
     script = "import sys, ncs_core.cli; assert not {'numpy', 'pandas'} & set(sys.modules)"
-    script += "; ncs_core.learn; ncs_core.find_repairs; assert not {'plotly', 'numba', 'highspy', 'streamlit'} & set(sys.modules)"
+    script += "; ncs_core.learn; ncs_core.find_repairs"
+    script += "; assert not {'plotly', 'numba', 'highspy', 'streamlit'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", script], check=True)
 
 

@@ -13,7 +13,8 @@ COLD = 8.0
 _BINDING = 4.0
 _CHAINS = 16
 _STAGES = 24
-_SWEEPS = 8
+# Sweeps a stage: few ratings make a smooth landscape, which needs few.
+_SWEEPS, _SWEEPS_ON_FEW, _FEW_DEMANDS = 8, 3, 34
 _DRAWS = 8
 # The population sees this many ratings; the best chains then meet eight times as many at each further step.
 _FIRST_RATINGS = 640
@@ -141,6 +142,7 @@ class Posterior:
         for each in populations:
             each.note(self.sweep(data, each.chains, np.zeros(4))[:, -1])
         beta, first = 0.0, min(0.3, 8 / (1 + np.abs(data.pull).sum()))
+        sweeps = _SWEEPS if len(data.pull) > _FEW_DEMANDS else _SWEEPS_ON_FEW
         for stage in range(_STAGES):
             if self.budget.spent:
                 return
@@ -153,7 +155,7 @@ class Posterior:
                 if not any(each is other for other in alive):
                     each.support = -np.inf
                     continue
-                betas = np.linspace(beta, target, _SWEEPS * len(populations) // len(alive) + 1)
+                betas = np.linspace(beta, target, sweeps * len(populations) // len(alive) + 1)
                 energies = self.sweep(data, each.chains, betas[1:])
                 each.note(energies[:, -1])
                 self._reweigh(each, -energies[:, :-1] @ np.diff(betas), last=stage == _STAGES - 1)

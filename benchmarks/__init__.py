@@ -1,0 +1,1 @@
+"""The measurements in docs/benchmarks.md. Run `python -m benchmarks [NAME ...]` on an otherwise idle machine."""

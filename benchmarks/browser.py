@@ -1,0 +1,148 @@
+"""The real app in Chromium, on the loopback address. Each time runs from the action until the answer is on screen."""
+
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import psutil
+from playwright.sync_api import Page
+
+from benchmarks.features import SIZES, clean_and_noisy
+from benchmarks.measure import FIRST_SEED, Rows, duration, planted, timed
+from ncs_core.learning import Settings, warm_up
+from ncs_core.problem import Table
+from ncs_core.tables import write_table
+from ncs_core.workshop import Study
+from ncs_core.workshop.access import participant_link
+from ncs_core.workshop.keys import digest
+from ncs_core.workshop.store import Store
+from tests.browser import driver
+from tests.browser.server import Server
+
+# The page notes when the user acts and when its last run ends, so that the driver's own delays do not count.
+_STOPWATCH = """
+const watch = window.watch = {};
+for (const kind of ['pointerup', 'keydown']) addEventListener(kind, () => { watch.acted = performance.now() }, true);
+const busy = '[data-stale="true"], [data-testid="stSkeleton"], [class*="st-key-working-"]';
+new MutationObserver(changes => {
+    const drew = changes.some(each => each.type !== 'attributes');
+    if (drew || document.querySelector(busy)) watch.changed = performance.now();
+}).observe(document, {subtree: true, childList: true, characterData: true, attributeFilter: ['data-stale']});
+"""
+
+
+def _repaint(page: Page, act: Callable[[], object]) -> float:
+    """From the last click or key of `act` to the last change of the page."""
+    act()
+    driver.wait_idle(page, 500)
+    return float(page.evaluate("(watch.changed - watch.acted) / 1000"))
+
+
+def _tour(page: Page, clean: Path, noisy: Path, table: Table) -> Iterator[tuple[str, float]]:
+    def click(name: str) -> float:
+        return _repaint(page, driver.button(page, name).last.click)
+
+    def link(name: str) -> float:
+        return _repaint(page, page.get_by_role("link", name=name, exact=True).first.click)
+
+    def enter(label: str, text: str) -> float:
+        box = page.get_by_role("textbox", name=label).first
+        box.fill(text)
+        return _repaint(page, lambda: box.press("Enter"))
+
+    def edit(row: int, column: int, text: str) -> float:
+        driver.select_cell(page, row, column)
+        return _repaint(page, lambda: driver.type_cell(page, text))
+
+    driver.offer(page, clean)
+    yield "Open a table and learn its rule", _repaint(page, page.locator(".st-key-open-it button").click)
+    yield "Edit a score", median(edit(row, 3, f"0.{row + 2}") for row in range(3))
+    edits = []
+    for row in range(3):
+        edits.append(edit(row, 1, "2" if table.lowest[row] != 1 else "1"))
+        driver.click(page, "Undo")
+    yield "Edit a rating, which moves the rule", median(edits)
+    yield "Undo", click("Undo")
+    yield "Learn the rule", click("Learn the rule")
+    yield "Hasse diagram", click("Hasse diagram")
+    driver.click(page, "Profiles")
+    if len(table) < 10_000:
+        yield "Projects: one project", link("Projects")
+        yield "Projects: what to discuss next", click("What to discuss next")
+        driver.click(page, "One project")
+        driver.go_to(page, "What if")
+        yield "What if: move a threshold", enter("For ★★,", "0.45")
+        driver.go_to(page, "Portfolio")
+        yield "Portfolio: selection and budget curve", enter("Amount", str(len(table) // 8))
+        yield "Kinds of rule", link("Kinds of rule")
+        driver.go_to(page, "Workbench")
+        driver.upload(page, noisy)
+        yield "Conflicts and repairs", link("Conflicts")
+        yield "Apply a repair", _repaint(page, driver.button(page, "Apply").first.click)
+        driver.go_to(page, "Workbench")
+
+
+def actions() -> Rows:
+    warm_up()  # so that the server loads the compiled sampler, as it does on every start but the first
+    columns: dict[str, dict[str, str]] = {}
+    with TemporaryDirectory() as name, driver.chromium() as browser:
+        folder = Path(name)
+        for number, (size, shape) in enumerate([*SIZES.items(), ("100,000 × 9", (9, 100_000, 0, 4))]):
+            tables = clean_and_noisy(shape, FIRST_SEED)
+            paths = [folder / f"{kind}.csv" for kind in ("clean", "noisy")]
+            for table, path in zip(tables, paths, strict=True):
+                write_table(table, path)
+            began = time.perf_counter()
+            with Server(folder / str(number)) as server:
+                started = time.perf_counter() - began
+                page = browser.new_context(**driver.PROJECTOR).new_page()
+                page.add_init_script(_STOPWATCH)
+                driver.visit(page, server.url).locator(".js-plotly-plot").wait_for()
+                times = {"Start the server": started, "First page": page.evaluate("watch.changed / 1000")}
+                page.wait_for_timeout(3000)
+                times |= dict(_tour(page, *paths, tables[0]))
+                memory = psutil.Process(server.process.pid).memory_info().rss >> 20
+                columns[size] = {action: duration(seconds) for action, seconds in times.items()}
+                columns[size]["Server's memory at the end"] = f"{memory} MB"
+                page.close()
+    yield "In the browser", *columns
+    for action in next(iter(columns.values())):
+        yield action, *(column.get(action, "") for column in columns.values())
+
+
+def room() -> Rows:
+    with TemporaryDirectory() as name, driver.chromium() as browser, Server(Path(name), share=True) as server:
+        table = planted(9, 600, FIRST_SEED, noise=0.3)
+        store = Store(server.data / "studies.sqlite")
+        owner = digest(store.facilitator.key())
+        number = store.create(owner, Study("Noise", table, Settings(time_limit=900))).id
+        store.rooms.invite(owner, number)
+        phones = [browser.new_context(**driver.PHONE).new_page() for _ in range(12)]
+        for seat, phone in enumerate(phones):
+            driver.join(
+                phone, participant_link(server.url, store.rooms.room(owner, number).invitation), f"Voter {seat}"
+            )
+        host = browser.new_context(**driver.PROJECTOR).new_page()
+        host.goto(server.facilitator_link)
+        driver.shows(host, "the best rule so far overrules")
+        host.get_by_role("link", name="Room").click()
+        waits, kept = [], 0
+        for project in table.names[100:105]:
+            store.rooms.discuss(owner, number, project)
+            for page in (*phones, host):
+                driver.shows(page, project)
+            driver.shows(host, "0 of 12 participants voted")
+            # Every phone taps at the same instant.
+            moment = time.time() + 2
+            for phone in phones:
+                tap = "(button, at) => { setTimeout(() => button.click(), at - Date.now()) }"
+                driver.button(phone.locator(".st-key-ballot"), "★★").evaluate(tap, moment * 1000)
+            time.sleep(moment - time.time())
+            waits.append(timed(driver.shows, host, "12 of 12 participants voted")[0])
+            kept += len(store.rooms.room(owner, number).votes.on(project, table))
+        assert not store.latest(owner).study.current, "the solve ended before the voting did"
+        store.database.close()
+    yield "12 participants voting at once during a solve", "Votes kept", "Until all 12 are on screen: median", "Slowest"
+    yield f"{len(waits)} rounds", f"{kept} of {12 * len(waits)}", duration(median(waits)), duration(max(waits))
