@@ -7,32 +7,28 @@ from dataclasses import replace
 import numpy as np
 
 from ncs_core.budget import Budget
-from ncs_core.constraints import Constraint, Heavier
+from ncs_core.constraints import Constraint
 from ncs_core.errors import Undecided
-from ncs_core.learning import completion
 from ncs_core.learning.best_fit import BestFit, require_compatible, restored_by
-from ncs_core.learning.nearest import nearest_upsets, wishes_to_stay, with_old_numbers
+from ncs_core.learning.finishing import SECONDS_TO_FINISH, model_of
+from ncs_core.learning.nearest import wishes_to_stay
 from ncs_core.learning.result import FormulaSize, Result, Status
 from ncs_core.learning.sampling.centre import Centre
 from ncs_core.learning.sampling.posterior import Posterior
 from ncs_core.learning.sampling.state import Sketch
 from ncs_core.learning.settings import Settings
 from ncs_core.learning.shown import kept_claims
-from ncs_core.learning.vetoes import mildest_vetoes, no_veto_literals
-from ncs_core.learning.votes import plainest
+from ncs_core.learning.vetoes import no_veto_literals
 from ncs_core.model import Model
 from ncs_core.problem import Table
-from ncs_core.sat.capacity import Weighing
 from ncs_core.sat.demands import Demands
 from ncs_core.sat.fit import Fit
 from ncs_core.sat.guess import simple_majority
 from ncs_core.sat.maxsat import MaxSat
 from ncs_core.sat.oracle import Oracle, OutOfEffort
-from ncs_core.upsets import Upset, Votes
 
 _ROUNDS_TO_EXPLAIN = 200
 _ROUNDS_TO_POLISH = 400
-_SECONDS_TO_FINISH = 2.0
 
 
 def learn_exactly(
@@ -48,6 +44,8 @@ def learn_exactly(
 
 
 class _Run:
+    """`target` is the model that the search stays near: the central one, or the one on screen."""
+
     def __init__(self, oracle: Oracle, settings: Settings, near: Model | None) -> None:
         self.oracle, self.demands, self.settings, self.near = oracle, oracle.demands, settings, near
         self.centre: Centre | None = None
@@ -55,6 +53,7 @@ class _Run:
         self.target: Sketch | None = None
         self.conflict: tuple[list[int], bool] = ([], False)
         self.bound = 0
+        self.cut_short = False
 
     def result(self) -> Result:
         fit, strict = None, self.settings.strict
@@ -71,11 +70,14 @@ class _Run:
         if self.near or self.bound or self.settings.veto:
             with suppress(Undecided, OutOfEffort):
                 fit = self._polished(fit)
-        model = self._completed(fit)
+        finishing = Budget(SECONDS_TO_FINISH)
+        model = model_of(fit, self.settings, finishing, self.target[1] if self.target else None, self.near)
         result = Result.of(model, self.demands.table, self.demands.confidence(self.bound))
         if result.overruled and np.isin(kept_claims(self.demands, model), fit.claims).sum() < len(fit.claims):
             raise RuntimeError("The learned model breaks a rating that it should restore. Please report this table.")
-        return replace(result, conflict=conflict, conflict_minimal=minimal)
+        return replace(
+            result, conflict=conflict, conflict_minimal=minimal, finished=not (self.cut_short or finishing.spent)
+        )
 
     @property
     def posterior(self) -> Posterior:
@@ -89,6 +91,7 @@ class _Run:
                 additivity=settings.additivity,
                 seed=settings.seed,
             )
+            self.cut_short |= self._posterior.budget.spent
         return self._posterior
 
     def _aim_at(self, target: Sketch) -> None:
@@ -136,6 +139,7 @@ class _Run:
                 whole, oracle.budget = oracle.budget, oracle.budget.share(oracle.budget.remaining / 3)
                 with suppress(Undecided):
                     best.prove(no_veto_literals(oracle))
+                self.cut_short |= oracle.budget.spent
                 oracle.budget = whole
             best.prove()
         if best.fit is None:
@@ -163,32 +167,3 @@ class _Run:
         search = MaxSat(oracle, fit.claims, list(soft), list(soft.values()), wishes=wishes)
         found = search.solve(_ROUNDS_TO_POLISH)
         return replace(found, claims=fit.claims) if found else fit
-
-    def _completed(self, fit: Fit) -> Model:
-        table, ranking = self.demands.table, self.demands.ranking
-        upsets = self._upsets(fit, Budget(_SECONDS_TO_FINISH))
-        vetoes = mildest_vetoes(fit, upsets)
-        tolerated = None if vetoes is None else ranking.profiles(vetoes)
-        model = Model(table.criteria, table.categories, ranking.profiles(fit.thresholds), upsets, tolerated)
-        return with_old_numbers(model, self.near, fit) if self.near else model
-
-    def _upsets(self, fit: Fit, budget: Budget) -> tuple[Upset, ...]:
-        match self.settings.completion:
-            case "min":
-                return completion.least_upsets(fit)
-            case "max":
-                return completion.most_upsets(fit)
-            case "random":
-                return completion.random_upsets(fit, self.settings.seed)
-            case "solver":
-                return fit.upsets or completion.least_upsets(fit)
-        additivity, wanted = self.settings.additivity, self.target and self.target[1]
-        ordered = any(isinstance(each, Heavier) for each in self.demands.constraints)
-        for upsets in (wanted, fit.upsets if self.settings.method != "coalitions" else None):
-            if upsets and not ordered and fit.allows(upsets):
-                return upsets if self.near else plainest(upsets, additivity, budget)
-        if additivity or (wanted and isinstance(wanted[0], Votes)):
-            for k in range(1, (additivity or 1) + 1):
-                if votes := Weighing.of(fit, k).smallest_votes(Budget() if additivity else budget):
-                    return plainest(fit.spread(votes), additivity, budget)
-        return (self.near and nearest_upsets(fit, self.near.upsets)) or completion.few_rules(fit, budget, wanted)

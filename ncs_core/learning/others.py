@@ -7,6 +7,7 @@ import numpy as np
 from ncs_core.budget import Budget
 from ncs_core.errors import InputError, Undecided
 from ncs_core.learning.best_fit import incompatible
+from ncs_core.learning.finishing import SECONDS_TO_FINISH
 from ncs_core.learning.heuristic import population_search
 from ncs_core.learning.mip import integer_program
 from ncs_core.learning.result import Result, Status
@@ -45,7 +46,7 @@ def learn_otherwise(table: Table, settings: Settings, budget: Budget) -> Result:
         table.criteria,
         table.categories,
         demands.ranking.profiles(thresholds),
-        plainest(upsets, settings.additivity, Budget(2)),
+        plainest(upsets, settings.additivity, Budget(SECONDS_TO_FINISH)),
     )
     result = replace(Result.of(model, table, demands.confidence(bound)), finished=finished)
     if settings.strict and result.overruled:
@@ -67,7 +68,7 @@ def _weighed(demands: Demands, thresholds: np.ndarray | None, kept: np.ndarray) 
     """The program's weights are floats, so exact votes are fitted to its profiles."""
     if thresholds is not None:
         fit = Fit.of(demands, "uc", kept, np.flatnonzero(demands.of_claims(kept)), thresholds)
-        if votes := Weighing.of(fit, 1).smallest_votes(Budget()):
+        if votes := Weighing.of(fit, 1).smallest_votes(Budget(SECONDS_TO_FINISH), insist=True):
             return thresholds, fit.spread(votes)
     raise Undecided
 

@@ -90,13 +90,14 @@ class Weighing:
         culprits = [each for each, row in zip(self.shown, rows, strict=True) if binds[row]]
         return culprits, [claim for claim, row in beliefs.items() if binds[row]]
 
-    def smallest_votes(self, budget: Budget) -> list[Votes] | None:
+    def smallest_votes(self, budget: Budget, *, insist: bool = False) -> list[Votes] | None:
         """The smallest whole votes for each level, or None if there are none.
 
-        A search that passes its node limit keeps the smallest found.
+        A search that passes its node limit keeps the smallest found. With `insist`, the budget bounds only that search,
+        so that there is always an answer.
         """
         program, capacity, needed, _, _ = self._program(whole=True)
-        solution = program.solve(budget, relaxed=True)
+        solution = program.solve(Budget() if insist else budget, relaxed=True)
         if (values := solution.values) is None or not solution.proven:
             if solution.proven:
                 return None

@@ -1,0 +1,55 @@
+"""From a fit in ranks to a model in the table's own units."""
+
+from contextlib import suppress
+
+from ncs_core.budget import Budget
+from ncs_core.constraints import Heavier
+from ncs_core.errors import Undecided
+from ncs_core.learning import completion
+from ncs_core.learning.nearest import nearest_upsets, with_old_numbers
+from ncs_core.learning.settings import Settings
+from ncs_core.learning.vetoes import mildest_vetoes
+from ncs_core.learning.votes import plainest
+from ncs_core.model import Model
+from ncs_core.sat.capacity import Weighing
+from ncs_core.sat.fit import Fit
+from ncs_core.upsets import Upset, Votes
+
+SECONDS_TO_FINISH = 2.0
+
+Upsets = tuple[Upset, ...]
+
+
+def model_of(fit: Fit, settings: Settings, budget: Budget, wanted: Upsets | None, near: Model | None) -> Model:
+    """`wanted` are the upsets of the central model, or of `near`. A spent budget only makes the rule longer."""
+    table, ranking = fit.demands.table, fit.demands.ranking
+    match settings.completion:
+        case "min":
+            upsets = completion.least_upsets(fit)
+        case "max":
+            upsets = completion.most_upsets(fit)
+        case "random":
+            upsets = completion.random_upsets(fit, settings.seed)
+        case "solver":
+            upsets = fit.upsets or completion.least_upsets(fit)
+        case _:
+            upsets = _recommended(fit, settings, budget, wanted, near)
+    vetoes = mildest_vetoes(fit, upsets)
+    tolerated = None if vetoes is None else ranking.profiles(vetoes)
+    model = Model(table.criteria, table.categories, ranking.profiles(fit.thresholds), upsets, tolerated)
+    return with_old_numbers(model, near, fit) if near else model
+
+
+def _recommended(fit: Fit, settings: Settings, budget: Budget, wanted: Upsets | None, near: Model | None) -> Upsets:
+    """The wanted upsets if they fit; else, in their own form where possible, the smallest votes or a few rules."""
+    additivity = settings.additivity
+    if not any(isinstance(each, Heavier) for each in fit.demands.constraints):
+        for upsets in (wanted, None if settings.method == "coalitions" else fit.upsets):
+            if upsets and fit.allows(upsets):
+                return upsets if near else plainest(upsets, additivity, budget)
+    if additivity or (wanted and isinstance(wanted[0], Votes)):
+        for k in range(1, (additivity or 1) + 1):
+            with suppress(Undecided):
+                if votes := Weighing.of(fit, k).smallest_votes(budget, insist=bool(additivity)):
+                    return plainest(fit.spread(votes), additivity, budget)
+    return (near and nearest_upsets(fit, near.upsets)) or completion.few_rules(fit, budget, wanted)

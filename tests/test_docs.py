@@ -1,0 +1,53 @@
+"""The examples in the docs run, and their links lead somewhere."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+import ncs_core
+from ncs_core.cli import ncs
+from ncs_core.workshop import Study
+from ncs_core.workshop.store import Store
+
+ROOT = Path(__file__).resolve().parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^```(python|sh|csv|json)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+NEEDS_A_SERVER = {"app", "--scheduler"}
+
+
+@pytest.mark.parametrize(
+    "page", [each for each in PAGES if BLOCK.search(each.read_text("utf-8"))], ids=lambda p: p.name
+)
+def test_examples(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("NCS_DATA_DIR", str(tmp_path / "data"))
+    ncs_core.write_table(ncs_core.example("committee"), "projects.csv")
+    for _ in range(3):
+        Store().create("someone", Study.introductory())
+    names = {}
+    for language, text in BLOCK.findall(page.read_text("utf-8")):
+        if language == "python":
+            exec(text, names)
+        elif language == "json":
+            Path("beliefs.json").write_text(text, "utf-8")
+        elif language == "csv":
+            Path("projects.csv").write_text(text, "utf-8")
+            assert len(ncs_core.read_table("projects.csv"))
+        else:
+            for program, *words in (shlex.split(line, comments=True) for line in text.splitlines()):
+                if program == "ncs":
+                    ended = CliRunner().invoke(ncs, words + ["--help"] * bool(NEEDS_A_SERVER & set(words)))
+                    assert ended.exit_code == 0, (words, ended.output)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
