@@ -15,12 +15,11 @@ from ncs_core.workshop.store import Store
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(python|sh|csv|json)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+WITH_EXAMPLES = [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))]
 NEEDS_A_SERVER = {"app", "--scheduler"}
 
 
-@pytest.mark.parametrize(
-    "page", [each for each in PAGES if BLOCK.search(each.read_text("utf-8"))], ids=lambda p: p.name
-)
+@pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.name)
 def test_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("NCS_DATA_DIR", str(tmp_path / "data"))

@@ -118,8 +118,9 @@ def shares_figure(shares: Mapping[str, Sequence[float]], categories: Sequence[st
     return framed(
         traces,
         theme,
-        52 + 28 * len(projects),
+        8 + 28 * len(projects),
         width=440,
+        below=48,
         barmode="stack",
         uniformtext={"mode": "hide", "minsize": 11},
         xaxis=chart_axis(theme, rest, range=[0, 1], tickformat=".0%", showgrid=False),

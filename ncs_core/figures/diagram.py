@@ -113,7 +113,7 @@ def _key(model: Model, letters: list[str]) -> str:
 def _corner_key(model: Model, letters: list[str], top: float) -> list[tuple[str, tuple[float, float]]]:
     """The key again, on either side of the top coalition, where a projector shows it without scrolling."""
     lines = [
-        f"<b>{escaped(letter)}</b> {escaped(clipped(each.name, 22))}"
+        f"<b>{escaped(letter)}</b> = {escaped(clipped(each.name, 22))}"
         for letter, each in zip(letters, model.criteria, strict=True)
     ]
     half = (len(lines) + 1) // 2

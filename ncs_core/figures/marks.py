@@ -31,7 +31,8 @@ class Drawing:
         crowded = sum(map(len, groups.values())) > 300
         for (inside, skips), points in sorted(groups.items()):
             line = {"color": self.theme.muted, "width": 1, "dash": "dot" if skips else "solid"}
-            yield decoration("lines", points, line=line, opacity=(0.8 if inside else 0.35) * (0.55 if crowded else 1))
+            fade = 1 if not crowded else 0.25 if skips else 0.55
+            yield decoration("lines", points, line=line, opacity=(0.8 if inside else 0.35) * fade)
 
     def coalitions(self, categories: Sequence[str], boundary: int, nested: bool) -> Iterator[Trace]:
         """Filled if sufficient. Where the upsets differ, the colour is that of the best category reached."""

@@ -111,14 +111,16 @@ def chart_axis(theme: Theme, title: str = "", **options: Any) -> dict[str, Any]:
     }
 
 
-def framed(traces: list[Trace], theme: Theme, height: float, width: int = NARROW, **layout: Any) -> go.Figure:
-    """A figure whose plot is `height` pixels high, under a legend that fits `width`."""
+def framed(
+    traces: list[Trace], theme: Theme, height: float, width: int = NARROW, below: int = 4, **layout: Any
+) -> go.Figure:
+    """A figure whose plot is `height` pixels high, under a legend that fits `width` and over a margin of `below`."""
     lines = _legend_lines(traces, width)
     top = 10 + _LEGEND_LINE * len(lines)
     frame = {
         "template": {"layout": {"hovermode": "closest"}},
-        "height": round(height + top),
-        "margin": {"l": 4, "r": 4, "t": top, "b": 4},
+        "height": round(height + top + below - 4),
+        "margin": {"l": 4, "r": 4, "t": top, "b": below},
         "paper_bgcolor": CLEAR,
         "plot_bgcolor": CLEAR,
         "font": {"color": theme.ink, "size": 13, "family": "Source Sans, Source Sans Pro, Arial, sans-serif"},

@@ -51,5 +51,5 @@ def _recommended(fit: Fit, settings: Settings, budget: Budget, wanted: Upsets | 
         for k in range(1, (additivity or 1) + 1):
             with suppress(Undecided):
                 if votes := Weighing.of(fit, k).smallest_votes(budget, insist=bool(additivity)):
-                    return plainest(fit.spread(votes), additivity, budget)
+                    return fit.spread(votes) if additivity else plainest(fit.spread(votes), None, budget)
     return (near and nearest_upsets(fit, near.upsets)) or completion.few_rules(fit, budget, wanted)

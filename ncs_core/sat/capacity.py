@@ -96,7 +96,7 @@ class Weighing:
         A search that passes its node limit keeps the smallest found. With `insist`, the budget bounds only that search,
         so that there is always an answer.
         """
-        program, capacity, needed, _, _ = self._program(whole=True)
+        program, capacity, needed, _, beliefs = self._program(whole=True)
         solution = program.solve(Budget() if insist else budget, relaxed=True)
         if (values := solution.values) is None or not solution.proven:
             if solution.proven:
@@ -104,6 +104,8 @@ class Weighing:
             raise Undecided
         if np.abs(values - np.rint(values)).max() > _TOLERANCE:
             whole = program.solve(budget, nodes=_NODES).values
+            if whole is None and beliefs and self.additivity > 1:  # rounding could reorder two Shapley values
+                whole = program.solve(Budget()).values
             if whole is None:
                 # Scaled up, the margin of one vote outlasts the rounding.
                 values[capacity.columns] = capacity.rounded_up(values * 2 * len(capacity.parts))

@@ -1,7 +1,9 @@
 """The controls that change a draft."""
 
 from functools import partial
+from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from ncs_core.analysis.typed import parse_score, parse_span, score_text, span_text
@@ -18,7 +20,8 @@ _NOT_RATED = "not rated"
 def threshold_controls(draft: Draft, *, veto: bool = False) -> None:
     model, names = draft.model, [each.name for each in draft.model.criteria]
     with st.container(horizontal=True):
-        i = names.index(st.selectbox("Criterion", names, key="criterion", persist_state="session"))
+        width: Any = "stretch" if len(model.boundaries) <= 2 else 600
+        i = names.index(st.selectbox("Criterion", names, key="criterion", persist_state="session", width=width))
         criterion = model.criteria[i]
         bound = {Direction.MAX: "at least", Direction.MIN: "at most", Direction.PEAK: "within"}[criterion.direction]
 
@@ -56,18 +59,17 @@ def votes_controls(draft: Draft) -> None:
     model = draft.model
     votes = [each for each in model.upsets if isinstance(each, Votes)]
     with st.form(f"votes-{draft.version}", border=False):
-        with st.container(horizontal=True):
-            weights = [
-                st.number_input(
-                    literal(each.name),
-                    0,
-                    10**9,
-                    votes[0].weights[i] if votes else 1,
-                    key=f"votes-{i}-{draft.version}",
-                    width=130,
-                )
-                for i, each in enumerate(model.criteria)
-            ]
+        current = {"Criterion": [each.name for each in model.criteria], "Votes": votes[0].weights if votes else 1}
+        typed = st.data_editor(
+            pd.DataFrame(current),
+            key=f"weights-{draft.version}",
+            hide_index=True,
+            disabled=["Criterion"],
+            row_height=27,
+            height=38 + 27 * min(6, len(model.criteria)),
+            column_config={"Votes": st.column_config.NumberColumn(min_value=0, max_value=10**9, step=1, required=True)},
+        )
+        weights = typed["Votes"].fillna(0).astype(int).tolist()
         with st.container(horizontal=True, vertical_alignment="bottom"):
             majority = len(weights) // 2 + 1
             needed = [

@@ -11,7 +11,7 @@ from ncs_core.model import Model
 from ncs_core.tables import column_cells, column_numbers
 from ncs_core.workshop import Study
 from pages.common import work
-from pages.common.widgets import chart, is_dark, literal, pick_projects_from
+from pages.common.widgets import chart, is_dark, literal, name_width, pick_projects_from
 
 
 def show_selection(study: Study, model: Model, top: DeltaGenerator) -> None:
@@ -38,7 +38,8 @@ def show_selection(study: Study, model: Model, top: DeltaGenerator) -> None:
         f"{spent}Proven optimal. Rated projects count with the committee's rating, the others with this rule's."
     )
     left, right = st.columns([6, 7])
-    left.dataframe(frame, hide_index=True, row_height=30, height=min(500, 38 + 30 * len(frame)))
+    narrow = {"Selected": st.column_config.Column(width=name_width(best.selected))}
+    left.dataframe(frame, hide_index=True, row_height=30, height=min(500, 38 + 30 * len(frame)), column_config=narrow)
     with right:
         taken = set(best.selected)
         out = sorted(

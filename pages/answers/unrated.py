@@ -11,7 +11,7 @@ from ncs_core.text import listed
 from ncs_core.workshop import Study
 from pages.answers.opening import overruled, question
 from pages.common import session, work
-from pages.common.widgets import chart, is_dark, literal
+from pages.common.widgets import chart, is_dark, literal, name_width
 from pages.room.spread import show_scores
 
 _LISTED = 200
@@ -46,12 +46,16 @@ def show_unrated(study: Study, model: Model) -> None:
             label="Trying each category",
         )
         labels = model.assign(table.take([table.row(name) for name in ranking]))
+        given = [(possible or {}).get(name, ["undecided"]) for name in ranking]
         columns = {
             "This rule": labels,
-            "Rules that fit give": [listed((possible or {}).get(name, ["undecided"]), "or") for name in ranking],
+            "Rules that fit give": [
+                "any rating" if tuple(each) == table.categories else listed(each, "or") for each in given
+            ],
             "Samples that agree": [f"{shares[label][name]:.0%}" for name, label in zip(ranking, labels, strict=True)],
         }
-        st.dataframe(pd.DataFrame(columns), row_height=30)
+        narrow = {"_index": st.column_config.Column(width=name_width(ranking))}
+        st.dataframe(pd.DataFrame(columns), row_height=30, column_config=narrow)
         cut = f"These are the {_LISTED} most disputed of {len(shares):,}. " * (len(shares) > _LISTED)
         st.caption(f"{cut}The categories are proven; the shares are estimates. {basis_note(overruled(study))}")
 

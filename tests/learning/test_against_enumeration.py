@@ -189,3 +189,13 @@ def test_one_criterion_outweighs_another():
     assert learn(table, additivity=1, constraints=beliefs, strict=True).status == "impossible"
     weights = learn(table, additivity=1, constraints=beliefs).model.upsets[0].weights
     assert weights[1] >= weights[0]
+
+
+@pytest.mark.parametrize("additivity", [1, 2])
+def test_the_smallest_votes_keep_the_order_of_weights(additivity):
+    for seed in range(12):
+        table = random_table(seed, criteria=4, projects=10, values=4)
+        beliefs = [Heavier("c3", "c1"), Heavier("c2", "c0")]
+        votes = learn(table, additivity=additivity, constraints=beliefs).model.upsets[0]
+        shapley = [sum(count / part.bit_count() for part, count in votes.terms if part >> i & 1) for i in range(4)]
+        assert shapley[3] >= shapley[1] and shapley[2] >= shapley[0]
