@@ -109,7 +109,7 @@ def _account(inquiry: Inquiry, core: list[int]) -> Conflict:
         return Conflict(projects, (), f"{lower} is at least as good as {higher} on every criterion, yet {fewer}.")
     members = [f"the rating{'s' * (len(projects) > 1)} of {listed(projects)}"] * bool(projects)
     members += [f"“{words}”" for words in constraints]
-    sentence = f"No {inquiry.settings.family} rule satisfies {listed(members)}{' together' * (len(core) > 1)}."
+    sentence = f"No rule of this kind satisfies {listed(members)}{' together' * (len(core) > 1)}."
     reasons = [
         f"{higher} is rated above {lower} but beats it only on {listed(criteria)}, so "
         f"{'that threshold' if len(criteria) == 1 else 'one of those thresholds'} must fall between the two."

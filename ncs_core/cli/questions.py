@@ -158,12 +158,13 @@ def what_if(against: Path | None, output: Path | None, **given: Any) -> None:
 @click.option("--at-most", type=click.IntRange(0), help="The most projects to select.")
 @click.option("--limits", type=FILE, help="A JSON file of further limits.")
 @click.option("--why", metavar="PROJECT", help="Say why this project is left out.")
+@click.option("--curve", is_flag=True, help="Also give the best selection under other budgets.")
 @options.as_json
 def portfolio(
     budget: tuple[str, float] | None, at_most: int | None, limits: Path | None, why: str | None, **given: Any
 ) -> None:
     """Select the most top-rated projects within a budget and other limits."""
-    from ncs_core.analysis import select_portfolio, why_left_out
+    from ncs_core.analysis import budget_curve, select_portfolio, why_left_out
     from ncs_core.constraints import Limit
 
     study, model = solved(open_study(given))
@@ -174,7 +175,12 @@ def portfolio(
     chosen = select_portfolio(model, study.table, bounds, time_limit=seconds)
     reason = why and why_left_out(model, study.table, bounds, why, time_limit=seconds)
     lines = [f"{chosen.headline(study.table.categories)}.", *(f"  - {name}" for name in chosen.selected)]
-    show(asdict(chosen) | {"why": reason}, [*lines, reason] if reason else lines, given)
+    curve = budget_curve(model, study.table, bounds, time_limit=seconds) if given["curve"] else []
+    lines += [reason] if reason else []
+    for amount, counts in curve:
+        parts = (f"{count} {label}" for count, label in zip(counts, study.table.categories, strict=True))
+        lines.append(f"With {amount:,.10g}: {', '.join(parts)}")
+    show(asdict(chosen) | {"why": reason, "curve": curve}, lines, given)
 
 
 VERBS = [explain, possible, next_, conflicts, repairs, what_if, portfolio]

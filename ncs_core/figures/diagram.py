@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
@@ -95,7 +96,7 @@ def hasse(
     if not legend:
         traces = [trace | {"showlegend": False} for trace in traces]
     extent = [-marker / 2 - 12 - _LINE * max(map(_lines, captions[: len(rows[0])])), levels[-1] + 28]
-    axes = {"xaxis": {**BLANK_AXIS, "range": [gutter, 1]}, "yaxis": {**BLANK_AXIS, "range": extent}}
+    axes: dict[str, Any] = {"xaxis": {**BLANK_AXIS, "range": [gutter, 1]}, "yaxis": {**BLANK_AXIS, "range": extent}}
     return Hasse(framed(traces, theme, extent[1] - extent[0], width, **axes), " ".join(filter(None, notes)))
 
 

@@ -53,8 +53,18 @@ class Settings:
             name = f"{self.additivity}-additive " * bool(self.additivity) + VARIANTS[self.variant].label
         return name + " with veto" * self.veto
 
+    @property
+    def about(self) -> str:
+        """The kind of model, for someone who does not know its name."""
+        votes = "Each criterion has votes, and a project needs enough of them."
+        pairs = " Criteria that are met together can add or lose votes." * ((self.additivity or 0) > 1)
+        veto = " One very bad score can rule a category out." * self.veto
+        return (votes + pairs if self.additivity else VARIANTS[self.variant].help) + veto
+
     def check(self, table: Table, constraints: Sequence[Constraint] = ()) -> None:
         """Refuse an unsupported combination, naming one that works."""
+        if not isinstance(table, Table):
+            raise InputError(f"Expected a table, not a {type(table).__name__}. Pass it through read_table first.")
         if not table.criteria:
             raise InputError("The table has no criteria. Add one, or stop ignoring a column.")
         method = METHODS[self.method]

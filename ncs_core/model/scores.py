@@ -13,6 +13,10 @@ def aligned_scores(criteria: tuple[Criterion, ...], projects: Table | pd.DataFra
     if isinstance(projects, Table):
         if projects.criteria == criteria:
             return projects.scores
+        units = {each.name: each.unit for each in projects.criteria if each.unit}
+        for each in criteria:
+            if each.unit and units.get(each.name, each.unit).casefold() != each.unit.casefold():
+                raise InputError(f"The model has {each.name} in {each.unit}, and the table in {units[each.name]}.")
         frame = projects.to_frame().assign(**{header: list(cells) for header, cells in projects.extras.items()})
     else:
         frame = projects.rename(columns=lambda header: str(header).strip())

@@ -25,7 +25,7 @@ if conflicts is None or not (conflicts or conflicts.complete):
     st.stop()
 if not conflicts:
     top.header("No ratings conflict", anchor=False)
-    top.markdown(f"Some {study.settings.family} rule restores every rating and keeps every constraint.")
+    top.markdown("Some rule of this kind restores every rating and keeps every constraint.")
     top.page_link("pages/workbench/page.py", label="See the rule", icon=":material/arrow_forward:")
     st.stop()
 

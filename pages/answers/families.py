@@ -9,7 +9,7 @@ from pages.answers.ways_out import adopt_family
 from pages.common import session, work
 from pages.common.widgets import chart, is_dark, show_rule
 
-_WIDTHS = [5, 2.6, 1.6, 2.4, 2]
+_WIDTHS = [5.6, 2.6, 1.6, 2.4, 2]
 
 study = session.current_study()
 table, constraints = study.table, study.constraints
@@ -36,7 +36,7 @@ with left, st.container(gap="xxsmall"):
         column.markdown(f"**{title}**" if title else "")
     for fit in fits:
         name, changed, size, accuracy, action = st.columns(_WIDTHS, vertical_alignment="center")
-        name.markdown(fit.settings.family)
+        name.markdown(fit.settings.family, help=fit.settings.about)
         changed.markdown(f"{len(fit.result.overruled):,}{' at most' * (fit.result.status is Status.BEST_FOUND)}")
         size.markdown(str(fit.size))
         accuracy.markdown(f"{fit.accuracy:.0%}")
@@ -53,6 +53,7 @@ with right:
     by_name = {fit.settings.family: fit for fit in fits}
     current = list(by_name).index(study.settings.family) if study.settings.family in by_name else 0
     fit = by_name[st.selectbox("Look closer at", by_name, current)]
+    st.caption(fit.settings.about)
     chart(confusion_figure(fit.confusion, table.categories, dark=is_dark()), key="confusion")
     if fit.result.model:
         with st.container(key="rule"):

@@ -29,7 +29,7 @@ def show_repairs(study: Study, top: DeltaGenerator) -> list[Repair]:
         label="Looking for the smallest repairs",
     )
     repairs = found or []
-    top.header(f"No {study.settings.family} rule restores every rating", anchor=False)
+    top.header("No rule of this kind restores every rating", anchor=False)
     if repairs:
         sizes = listed(map(str, sorted({len(each) for each in repairs})), "or")
         common = analysis.in_every_repair(repairs)
@@ -91,7 +91,7 @@ def show_richer_families(study: Study) -> None:
         st.markdown("**Or keep every rating** with a richer kind of rule.")
         with st.container(horizontal=True, gap="xsmall"):
             for family in families:
-                st.button(f"Use {family.family}", on_click=adopt_family, args=(study, family))
+                st.button(f"Use {family.family}", help=family.about, on_click=adopt_family, args=(study, family))
 
 
 def adopt_family(study: Study, family: Settings) -> None:

@@ -146,3 +146,9 @@ def test_the_rule_in_words_leaves_out_idle_criteria():
         "A veto rules out ★★★:",
         "  - c below 2",
     ]
+
+
+def test_assign_refuses_another_unit():
+    euros = (CRITERIA[0], Criterion("Cost", Direction.MIN, unit="€"), *CRITERIA[2:])
+    with pytest.raises(ncs.InputError, match="Cost in k€, and the table in €"):
+        ncs.load_model(SAMPLE).assign(Table.of(euros, np.ones((1, 4)), ("no", "yes")))

@@ -1,4 +1,6 @@
 import io
+import shutil
+import subprocess
 import zipfile
 
 import openpyxl
@@ -91,3 +93,30 @@ def test_unreadable_files(tmp_path):
     for source in (tmp_path / "absent.csv", tmp_path, io.BytesIO(xlsx().getvalue()[:900])):
         with pytest.raises(InputError):
             read_table(source)
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not on PATH")
+@pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])
+def test_percentages_and_errors_as_libreoffice_saves_them(tmp_path, kind):
+    book = openpyxl.Workbook()
+    for page, jobs in ((book.active, 2), (book.create_sheet("Broken"), "=1/0")):
+        for row in (
+            [],
+            ["Project", "Share", "Reach", "Jobs", "Rating"],
+            ["x", 0.125, 0.125, 1, "*"],
+            ["y", 0.5, 1, jobs, "**"],
+        ):
+            page.append(row)
+        for cell in ("B3", "B4", "C3", "C4"):
+            page[cell].number_format = "0.0%"
+    book.save(tmp_path / "table.xlsx")
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    subprocess.run(
+        ["soffice", profile, "--headless", "--convert-to", kind, "--outdir", "out", "table.xlsx"],
+        cwd=tmp_path,
+        check=True,
+    )
+    path = tmp_path / f"out/table.{kind}"
+    assert read_table(path).scores.tolist() == [[12.5, 12.5, 1], [50, 100, 2]]
+    with pytest.raises(InputError, match="#DIV/0!"):
+        read_table(path, sheet="Broken")
