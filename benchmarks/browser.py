@@ -26,8 +26,10 @@ _STOPWATCH = """
 const watch = window.watch = {};
 for (const kind of ['pointerup', 'keydown']) addEventListener(kind, () => { watch.acted = performance.now() }, true);
 const busy = '[data-stale="true"], [data-testid="stSkeleton"], [class*="st-key-working-"]';
+// A grid keeps a hidden copy of its cells for screen readers, and updates it a while after it has painted.
+const visible = node => !(node.closest ? node : node.parentElement)?.closest('canvas');
 new MutationObserver(changes => {
-    const drew = changes.some(each => each.type !== 'attributes');
+    const drew = changes.some(each => each.type !== 'attributes' && visible(each.target));
     if (drew || document.querySelector(busy)) watch.changed = performance.now();
 }).observe(document, {subtree: true, childList: true, characterData: true, attributeFilter: ['data-stale']});
 """

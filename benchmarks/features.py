@@ -36,7 +36,7 @@ def _features(shape: tuple[int, int, int, int], seed: int) -> dict[str, tuple[Ca
     clean, noisy = clean_and_noisy(shape, seed)
     study = Study("Benchmark", clean).with_result(ncs_core.learn(clean))
     model, project, limit = study.model, clean.names[-1], {"time_limit": _LIMIT}
-    budget = [ncs_core.Limit(at_most=len(clean) / 8, weight="c1")]
+    budget = [ncs_core.Limit(at_most=len(clean) / 8, weight="c1"), ncs_core.Limit(at_most=len(clean) // 3)]
     quota = [ncs_core.Quota("★★★", at_most=int((model.sort(clean.scores) == 2).sum()) - 1)]
     changed = clean.with_ratings({project: clean.categories[1]})
 
@@ -71,9 +71,9 @@ def _features(shape: tuple[int, int, int, int], seed: int) -> dict[str, tuple[Ca
             partial(ncs_core.compare_models, model, model, clean, changed),
             ["what-if", "clean", "--enough", "c1"],
         ),
-        "Portfolio": (
+        "Portfolio, two limits": (
             partial(ncs_core.select_portfolio, model, clean, budget, **limit),
-            ["portfolio", "clean", "--budget", "c1", len(clean) / 8],
+            ["portfolio", "clean", "--budget", "c1", len(clean) / 8, "--at-most", len(clean) // 3],
         ),
         "Kinds of rule (60 fits)": (partial(ncs_core.compare_families, clean, **limit), ["families", "clean"]),
         "HTML report": (partial(html_report, study, **limit), ["report", "clean", "-o", "report.html"]),

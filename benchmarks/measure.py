@@ -51,14 +51,15 @@ class Ended(NamedTuple):
 _METER = """
 import resource, subprocess, sys, time
 resource.setrlimit(resource.RLIMIT_AS, (4 << 30, 4 << 30))
+resource.setrlimit(resource.RLIMIT_CPU, (180, 180))
 start = time.perf_counter()
-code = subprocess.run([sys.executable, *sys.argv[1:]], timeout=180).returncode
+code = subprocess.run([sys.executable, *sys.argv[1:]]).returncode
 print(f"\\n{time.perf_counter() - start} {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024} {code}")
 """
 
 
 def python(*arguments: object) -> Ended:
-    """Run a fresh interpreter under a cap of 4 GB and three minutes."""
+    """Run a fresh interpreter under a cap of 4 GB and three minutes of processor time."""
     command = [sys.executable, "-c", _METER, *map(str, arguments)]
     printed = subprocess.run(
         command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=True, encoding="utf-8"

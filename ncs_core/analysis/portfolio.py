@@ -80,6 +80,7 @@ def budget_curve(
         {cap.at_most, *(float(f"{each:.3g}") for each in np.linspace(0, everything, points)[:-1]), everything}
     )
     for done, amount in enumerate(amounts):
+        budget.check()
         budget.report("Trying each budget", done=done, total=len(amounts))
         varied = [replace(cap, at_most=amount) if each is cap else each for each in limits]
         if portfolio := _Selection(model, table, varied, budget).best():
@@ -96,24 +97,43 @@ class _Selection:
     def best(
         self, forced: int | None = None, *, keeping: Sequence[str] = (), thrifty: bool = False
     ) -> Portfolio | None:
-        """Optimise one goal at a time, fixing each at its optimum."""
-        table, categories = self.table, range(len(self.table.categories))
-        goals = [-1 * (self.levels == level) for level in reversed(categories) if level in self.levels]
+        """None if no selection, or none that includes the row `forced`, meets the limits."""
+        amounts, at_least, at_most = self.rows[0] if len(self.rows) == 1 else ([], None, None)
+        if at_least is None and at_most is not None and min(amounts, default=0) >= 0:
+            chosen = self._cheapest_first(amounts, at_most, forced)
+        else:
+            chosen = self._goal_by_goal(forced, keeping, thrifty)
+        if chosen is None or not self._allowed(chosen):
+            return None
+        counts = np.bincount(self.levels[chosen], minlength=len(self.table.categories))
+        return Portfolio(self.table.names_of(np.flatnonzero(chosen)), tuple(counts.tolist()))
+
+    def _allowed(self, chosen: np.ndarray) -> bool:
+        return all(limit.allows(self.table, chosen) for limit in self.limits)
+
+    def _cheapest_first(self, amounts: list[int], left: int, forced: int | None) -> np.ndarray:
+        """Optimal under a single cap: a level's cheapest projects are the most that fit, and leave the most over."""
+        chosen = np.zeros(len(amounts), dtype=bool)
+        order = np.lexsort([np.array(amounts, dtype=float), -self.levels, np.arange(len(amounts)) != forced])
+        for row in order.tolist():
+            if amounts[row] <= left or row == forced:
+                chosen[row], left = True, left - amounts[row]
+        return chosen
+
+    def _goal_by_goal(self, forced: int | None, keeping: Sequence[str], thrifty: bool) -> np.ndarray | None:
+        """An integer program for each goal in turn, which then stays at its optimum."""
+        goals = [-1 * (self.levels == level) for level in np.unique(self.levels)[::-1]]
         if keeping:
-            goals.append(-1 * np.isin(table.names, keeping))
+            goals.append(-1 * np.isin(self.table.names, keeping))
         if thrifty and (cap := spending_limit(self.limits)):
-            goals.append(np.array(cap.whole(table)[0]))
-        chosen = np.zeros(len(table), dtype=bool)
+            goals.append(np.array(cap.whole(self.table)[0]))
+        chosen: np.ndarray | None = np.zeros(len(self.table), dtype=bool)
         fixed: list[tuple[np.ndarray, int]] = []
         for goal in goals:
-            if (found := self._minimise(goal, fixed, forced)) is None:
-                return None
-            chosen = found
+            if (chosen := self._minimise(goal, fixed, forced)) is None:
+                break
             fixed.append((goal, int(goal @ chosen)))
-        if not all(limit.allows(table, chosen) for limit in self.limits):
-            return None
-        counts = np.bincount(self.levels[chosen], minlength=len(categories))
-        return Portfolio(table.names_of(np.flatnonzero(chosen)), tuple(counts.tolist()))
+        return chosen
 
     def _minimise(self, goal: np.ndarray, fixed: list[tuple[np.ndarray, int]], forced: int | None) -> np.ndarray | None:
         program = Program()
@@ -128,7 +148,7 @@ class _Selection:
             if solution.values is None:
                 return None
             chosen = solution.values > 0.5
-            if all(limit.allows(self.table, chosen) for limit in self.limits):
+            if self._allowed(chosen):
                 return np.asarray(chosen)
             # The solver's tolerance let this selection through; the exact sums do not.
             program.require(taken, np.where(chosen, 1, -1), high=chosen.sum() - 1)

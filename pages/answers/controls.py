@@ -9,8 +9,9 @@ import streamlit as st
 from ncs_core.analysis.typed import parse_score, parse_span, score_text, span_text
 from ncs_core.model import Model
 from ncs_core.model.edits import blank_model, with_coalition, with_threshold, with_veto, with_votes
+from ncs_core.model.words import effective_upset
 from ncs_core.problem import ALWAYS, Direction
-from ncs_core.upsets import Votes, coalition
+from ncs_core.upsets import Votes, coalition, members
 from pages.answers.draft import Draft
 from pages.common.widgets import literal, pick_projects_from
 
@@ -19,6 +20,10 @@ _NOT_RATED = "not rated"
 
 def threshold_controls(draft: Draft, *, veto: bool = False) -> None:
     model, names = draft.model, [each.name for each in draft.model.criteria]
+    if st.session_state.get("criterion") not in names:
+        # Start on a criterion that matters, so that the first change moves something.
+        roots = effective_upset(model, model.boundaries[-1]).minimal() or (0,)
+        st.session_state["criterion"] = names[next(iter(members(roots[0])), 0)]
     with st.container(horizontal=True):
         width: Any = "stretch" if len(model.boundaries) <= 2 else 600
         i = names.index(st.selectbox("Criterion", names, key="criterion", persist_state="session", width=width))
@@ -35,10 +40,14 @@ def threshold_controls(draft: Draft, *, veto: bool = False) -> None:
                 (model.tolerated[boundary][i] if model.tolerated else ALWAYS) if veto else model.profiles[boundary][i]
             )
             text = "" if veto and span == ALWAYS else span_text(criterion, span)
-            title = literal(f"No {label} unless {bound}" if veto else f"For {label}, {bound}")
+            title = f"No {literal(label)} unless {bound}" if veto else f"For {literal(label)}, {bound}"
             draft.text_input(title, text, f"span-{veto}-{i}-{boundary}", partial(moved, boundary))
     example = " < ".join(criterion.levels) or ("2 to 5" if criterion.direction is Direction.PEAK else "a number")
-    hint = "Leave it blank for no veto. A score that reaches the threshold is never vetoed." if veto else ""
+    hint = (
+        "Leave it blank for no veto. A score that reaches the threshold is never vetoed."
+        if veto
+        else "Or click a coalition in the diagram."
+    )
     st.caption(literal(f"Type {example}{'' if veto else ', always or never'}, and press Enter. {hint}"))
 
 

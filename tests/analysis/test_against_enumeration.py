@@ -182,7 +182,8 @@ def test_constraints_take_part_in_conflicts_and_repairs():
         assert ncs.learn(table.with_ratings(repair), constraints=[locked], strict=True).status == "exact"
 
 
-def test_selection_equals_brute_force():
+@pytest.mark.parametrize("northern", [0, 2])
+def test_selection_equals_brute_force(northern):
     subsets = np.arange(1 << 9)[:, None] >> np.arange(9) & 1
     for seed in range(12):
         rng = np.random.default_rng(seed)
@@ -194,10 +195,11 @@ def test_selection_equals_brute_force():
         table = replace(random_table(seed, projects=6, unrated=3), extras=extras)
         model = ncs.learn(table).model
         limits = [ncs.Limit(at_most=seed + 2.1, weight="Cost"), ncs.Limit(at_least=2, group=("Area", "N"))]
+        limits = limits if northern else limits[:1]
         counts = subsets @ (standing(model, table)[:, None] == np.arange(3))
 
         def best(tenths, allowed=True, costs=costs, north=north, counts=counts):
-            feasible = (subsets @ costs <= tenths) & (subsets @ north >= 2) & allowed
+            feasible = (subsets @ costs <= tenths) & (subsets @ north >= northern) & allowed
             return max((tuple(each[::-1]) for each in counts[feasible].tolist()), default=())[::-1]
 
         if not (expected := best(10 * seed + 21)):
