@@ -99,6 +99,7 @@ class _Selection:
     ) -> Portfolio | None:
         """None if no selection, or none that includes the row `forced`, meets the limits."""
         amounts, at_least, at_most = self.rows[0] if len(self.rows) == 1 else ([], None, None)
+        chosen: np.ndarray | None
         if at_least is None and at_most is not None and min(amounts, default=0) >= 0:
             chosen = self._cheapest_first(amounts, at_most, forced)
         else:

@@ -6,13 +6,15 @@ from contextlib import suppress
 import numpy as np
 
 from ncs_core.errors import InputError
+from ncs_core.learning.descent import descended
+from ncs_core.learning.sampling.state import Sketch
 from ncs_core.sat.demands import Demands
 from ncs_core.sat.fit import Fit
 from ncs_core.sat.maxsat import MaxSat
 from ncs_core.sat.oracle import Oracle, OutOfEffort
 from ncs_core.upsets import Upset
 
-_HEAD_START = 300
+_HEAD_START = 150
 _ROUNDS_A_TRY = 25
 
 
@@ -47,6 +49,7 @@ class BestFit:
         self.binding = np.flatnonzero(self.demands.binding)
         self.fit: Fit | None = None
         self.bound = 0
+        self._starts: list[tuple[float, Sketch]] = []
 
     def cost(self, fit: Fit | None) -> float:
         weights = self.demands.weights
@@ -58,7 +61,12 @@ class BestFit:
             self.fit = fit
             self._report()
 
-    def offer_with_binding(self, start: Fit) -> None:
+    def start_from(self, sketch: Sketch) -> None:
+        fit = restored_by(self.oracle, *sketch)
+        self._starts.append((self.cost(fit), sketch))
+        self._offer_with_binding(fit)
+
+    def _offer_with_binding(self, start: Fit) -> None:
         """Offer what can be kept of `start` once the binding claims are added."""
         oracle, claims = self.oracle, np.union1d(start.claims, self.binding)
         if len(claims) == len(start.claims):
@@ -88,10 +96,15 @@ class BestFit:
                 self._report()
 
     def _tries(self, given: Sequence[int]) -> Iterator[bool]:
-        """Try to restore each overruled rating on top of the best fit, and then in exchange for another."""
+        """Descend from each start. Then try to restore each overruled rating, outright or in exchange for another."""
+        oracle, rng = self.oracle, np.random.default_rng(0)
+        while self._starts and not oracle.additivity:
+            start = self._starts.pop(int(np.argmin([cost for cost, _ in self._starts])))[1]
+            self._offer_with_binding(
+                restored_by(oracle, *descended(self.demands, oracle.variant, start, oracle.budget))
+            )
         if self.fit is None:
             return
-        oracle, rng = self.oracle, np.random.default_rng(0)
         current = self.fit
         while True:
             for claim in rng.permutation(np.setdiff1d(self.demands.stated, current.claims)).tolist():

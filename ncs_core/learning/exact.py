@@ -131,7 +131,7 @@ class _Run:
             if len(best.binding):
                 best.offer(require_compatible(oracle, best.binding))
             for sketch in self._starts():
-                best.offer_with_binding(restored_by(oracle, *sketch))
+                best.start_from(sketch)
             if best.fit:
                 oracle.aim(best.fit.thresholds)
             if oracle.veto:
@@ -151,8 +151,6 @@ class _Run:
 
     def _starts(self) -> list[Sketch]:
         starts = [self.target] if self.target else []
-        if self.centre:
-            starts.insert(0, self.centre.model(None))
         if not self.oracle.budget.spent:
             starts += self.posterior.quenched()
         return starts

@@ -56,7 +56,7 @@ class MaxSat:
                 counter = ITotalizer([-each for each in literals], top_id=self.oracle.formula.top)
                 self._allow_one_more(counter, 0, weight)
             self._waiting = []
-        claims, wishes = self._trimmed_core()
+        claims, wishes = self._soft_core()
         if not claims and not wishes:
             self.impossible = True
             return None
@@ -82,13 +82,6 @@ class MaxSat:
     def _soft_core(self) -> tuple[list[int], list[int]]:
         oracle = self.oracle
         return [c for c in oracle.core if self._left[c]], [w for w in oracle.core_literals if w in self._wishes]
-
-    def _trimmed_core(self) -> tuple[list[int], list[int]]:
-        """Small cores make small counters. Trimming asks only the clauses at hand, which is enough for soundness."""
-        claims, wishes = self._soft_core()
-        literals = {self.oracle.encoding.selector(claim): claim for claim in claims}
-        kept = set(self.oracle.trim([*literals, *wishes], self._hard, self.given))
-        return [claim for literal, claim in literals.items() if literal in kept], [w for w in wishes if w in kept]
 
     def _allow_one_more(self, counter: ITotalizer, allowed: int, weight: int) -> None:
         """Wish that at most `allowed` + 1 of the counter's inputs hold."""

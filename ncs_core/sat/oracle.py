@@ -6,7 +6,7 @@ from math import inf
 from typing import Self
 
 import numpy as np
-from pysat.solvers import Glucose4
+from pysat.solvers import Glucose4, Minisat22
 
 from ncs_core.budget import Budget
 from ncs_core.sat import coalitions, full, separation
@@ -54,7 +54,9 @@ class Oracle:
         self.core: list[int] = []
         self.core_literals: list[int] = []
         self._on_round = on_round
-        self._solver = solver = Glucose4()
+        # MiniSat keeps to its slice, where Glucose runs on until its next restart. But Glucose survives running out of
+        # memory, which a whole formula may do.
+        self._solver = solver = Glucose4() if method in full.FORMULATIONS else Minisat22()
         self.encoding = Encoding(demands, variant, veto, lambda _, clauses: solver.append_formula(clauses))
         self.formula = self.encoding.formula
         self._truth: list[int] = []
@@ -130,24 +132,6 @@ class Oracle:
             else:
                 untested = [claim for claim in untested[:-1] if claim in self.core]
         return sorted(needed), True
-
-    def trim(self, literals: list[int], claims: np.ndarray, given: Sequence[int]) -> list[int]:
-        """A quick, partial `shrink` of the assumptions in a core, beside fixed `claims` and literals."""
-        selectors = self.encoding.selectors
-        fixed = [*given, *(selectors[claim] for claim in claims.tolist() if claim in selectors)]
-        needed: list[int] = []
-        while literals and len(needed) + len(literals) > 1 and not self.budget.spent:
-            tested = literals.pop()
-            self._solver.prop_budget(_PROPAGATIONS_A_SLICE // 10)
-            if self._solver.solve_limited([*fixed, *needed, *literals], expect_interrupt=True) is False:
-                core = set(self._solver.get_core() or [])
-                literals = [literal for literal in literals if literal in core]
-            else:
-                needed.append(tested)
-        return needed + literals
-
-    def prefer(self, literals: list[int]) -> None:
-        self._solver.set_phases(literals)
 
     def _search(self, assumptions: list[int]) -> bool | None:
         self._solver.prop_budget(_PROPAGATIONS_A_SLICE)

@@ -14,7 +14,10 @@ import ncs_core as ncs
 from ncs_core.examples import intro_model
 from ncs_core.experiments.generator import draw, plant
 from ncs_core.learning import COMPLETIONS, METHODS, VARIANTS, evidence
+from ncs_core.learning.descent import descended
 from ncs_core.problem import Criterion, Table, stars
+from ncs_core.sat.demands import Demands
+from ncs_core.sat.guess import simple_majority
 from ncs_core.sat.ranking import roundest
 from ncs_core.upsets import Votes
 from tests.enumeration import random_table
@@ -159,3 +162,12 @@ def test_roundest(above, up_to, expected):
 def test_roundest_stays_in_its_gap(ends):
     above, up_to = sorted(ends)
     assert above < roundest(above, up_to) <= up_to
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_descent_recovers_a_planted_model_from_a_poor_one(variant):
+    truth = plant(4, 3, hidden="rules", variant=variant, seed=3)
+    demands = Demands(table := draw(truth, 2000, noise=0.05))
+    thresholds, upsets = descended(demands, variant, simple_majority(demands, variant), ncs.Budget())
+    model = replace(truth, profiles=demands.ranking.profiles(thresholds), upsets=upsets).checked()
+    assert model.overrules(table).sum() <= 100

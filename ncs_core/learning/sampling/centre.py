@@ -28,10 +28,10 @@ class Centre:
         probe, boundary = np.nonzero(np.abs(lean) > 0.02)
         self._vote = (probes[probe], boundary, lean[probe, boundary])
 
-    def model(self, kept: np.ndarray | None) -> Sketch:
+    def model(self, kept: np.ndarray) -> Sketch:
         """The central model. It restores the claims `kept` as far as it can."""
         posterior = self.posterior
-        parts = [self._vote] if kept is None else [self._vote, posterior.weighted(kept, _BINDING)]
+        parts = [self._vote, posterior.weighted(kept, _BINDING)]
         data = posterior.space.evidence(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
         samples = posterior.samples[0][0]
         starts = Chains.joined([samples, *(each for each in posterior.fittest if each.as_rules == samples.as_rules)])
