@@ -26,8 +26,9 @@ _STOPWATCH = """
 const watch = window.watch = {};
 for (const kind of ['pointerup', 'keydown']) addEventListener(kind, () => { watch.acted = performance.now() }, true);
 const busy = '[data-stale="true"], [data-testid="stSkeleton"], [class*="st-key-working-"]';
-// A grid keeps a hidden copy of its cells for screen readers, and updates it a while after it has painted.
-const visible = node => !(node.closest ? node : node.parentElement)?.closest('canvas');
+// A tooltip is no repaint, and nor is the hidden copy of its cells that a grid updates later for screen readers.
+const within = (node, selector) => (node.closest ? node : node.parentElement)?.closest(selector);
+const visible = node => within(node, '[data-testid="stMain"]') && !within(node, 'canvas');
 new MutationObserver(changes => {
     const drew = changes.some(each => each.type !== 'attributes' && visible(each.target));
     if (drew || document.querySelector(busy)) watch.changed = performance.now();
