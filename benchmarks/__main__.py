@@ -1,7 +1,6 @@
 """Run benchmarks, print their tables, and put each in its place in docs/benchmarks.md."""
 
 import argparse
-import re
 from pathlib import Path
 
 from benchmarks import accuracy, browser, features, limits, speed, study
@@ -37,8 +36,10 @@ def main() -> None:
             print(lines[-1], flush=True)
         print()
         for page in PAGES if arguments.write and lines else ():
-            place = re.compile(rf"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
-            page.write_text(place.sub("\n".join(lines) + "\n", page.read_text(encoding="utf-8")), encoding="utf-8")
+            before, mark, rest = page.read_text(encoding="utf-8").partition(f"<!-- {name} -->\n")
+            if mark:
+                after = rest[rest.index("<!-- end -->") :]
+                page.write_text(before + mark + "\n".join(lines) + "\n" + after, encoding="utf-8")
 
 
 if __name__ == "__main__":

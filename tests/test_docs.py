@@ -50,3 +50,11 @@ def test_links(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
+
+
+def test_each_benchmark_has_one_table_in_the_docs(lincs):
+    from benchmarks.__main__ import BENCHMARKS
+
+    text = "".join(page.read_text("utf-8") for page in PAGES)
+    tables = re.findall(r"<!-- (\w+) -->\n(\|.*?)<!-- end -->", text, re.DOTALL)
+    assert sorted(name for name, table in tables if table.count("\n|---") == 1) == sorted(BENCHMARKS)
