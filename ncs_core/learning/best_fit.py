@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 
 import numpy as np
 
@@ -49,6 +50,7 @@ class BestFit:
         self.binding = np.flatnonzero(self.demands.binding)
         self.fit: Fit | None = None
         self.bound = 0
+        self.restarts: Iterator[Sketch] = iter(())  # drawn on only if the proof does not come quickly
         self._starts: list[tuple[float, Sketch]] = []
 
     def cost(self, fit: Fit | None) -> float:
@@ -98,11 +100,10 @@ class BestFit:
     def _tries(self, given: Sequence[int]) -> Iterator[bool]:
         """Descend from each start. Then try to restore each overruled rating, outright or in exchange for another."""
         oracle, rng = self.oracle, np.random.default_rng(0)
-        while self._starts and not oracle.additivity:
-            start = self._starts.pop(int(np.argmin([cost for cost, _ in self._starts])))[1]
-            self._offer_with_binding(
-                restored_by(oracle, *descended(self.demands, oracle.variant, start, oracle.budget))
-            )
+        starts, self._starts = sorted(self._starts, key=lambda start: start[0]), []
+        for sketch in chain((sketch for _, sketch in starts), self.restarts):
+            better = sketch if oracle.additivity else descended(self.demands, oracle.variant, sketch, oracle.budget)
+            self._offer_with_binding(restored_by(oracle, *better))
         if self.fit is None:
             return
         current = self.fit

@@ -1,6 +1,6 @@
 """Learning through the oracle: an exact fit where there is one, else the best fit."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -29,6 +29,7 @@ from ncs_core.sat.oracle import Oracle, OutOfEffort
 
 _ROUNDS_TO_EXPLAIN = 200
 _ROUNDS_TO_POLISH = 400
+_RESTARTS, _LARGE, _MANY_WRONG = 3, 2000, 50
 
 
 def learn_exactly(
@@ -83,16 +84,21 @@ class _Run:
     def posterior(self) -> Posterior:
         # Not a cached_property: in Python 3.11 its lock would make concurrent solves wait for each other.
         if self._posterior is None:
-            settings, budget = self.settings, self.oracle.budget
-            self._posterior = Posterior(
-                self.demands,
-                budget.share(0.7 * budget.remaining),
-                variant=settings.variant,
-                additivity=settings.additivity,
-                seed=settings.seed,
-            )
-            self.cut_short |= self._posterior.budget.spent
+            self._posterior = self._sampled(self.settings.seed)
         return self._posterior
+
+    def _sampled(self, seed: int) -> Posterior:
+        settings, budget = self.settings, self.oracle.budget.share(0.7 * self.oracle.budget.remaining)
+        sampled = Posterior(self.demands, budget, variant=settings.variant, additivity=settings.additivity, seed=seed)
+        self.cut_short |= budget.spent
+        return sampled
+
+    def _restarts(self, best: BestFit) -> Iterator[Sketch]:
+        """On a large table the population sees only some ratings, and may settle on a runner-up. Others get a turn."""
+        for turn in range(1, _RESTARTS + 1):
+            many_wrong = best.fit and self.demands.ratings - len(best.fit.claims) > _MANY_WRONG
+            if self.demands.ratings > _LARGE and many_wrong and not self.oracle.budget.spent:
+                yield from self._sampled(self.settings.seed + turn).quenched()
 
     def _aim_at(self, target: Sketch) -> None:
         self.target = thresholds, upsets = target
@@ -125,7 +131,7 @@ class _Run:
     def _best_fit(self) -> Fit:
         oracle, demands = self.oracle, self.demands
         best = BestFit(oracle)
-        best.bound = self.bound
+        best.bound, best.restarts = self.bound, self._restarts(best)
         best.offer(restored_by(oracle, *(self.target or simple_majority(demands, oracle.variant))))
         with suppress(Undecided):
             if len(best.binding):
