@@ -142,7 +142,7 @@ def _cornered(inquiry: Inquiry, core: list[int]) -> list[str]:
     if not ratings:
         return []
     model = inquiry.model
-    overruled = demands.claim_of_row[model.overrules(table)] if model and model.speaks_of(table) else ()
+    overruled = demands.claim_of_row[model.overrules(table)] if model else ()
     claim = next((each for each in ratings if each in overruled), ratings[0])
     name, rest = demands.name(claim), [each for each in core if each != claim]
     row = table.row(name)

@@ -37,7 +37,7 @@ class Inquiry:
     def __init__(self, table: Table, **question: Unpack[Question]) -> None:
         if unknown := question.keys() - Question.__annotations__.keys():
             raise TypeError(f"Unexpected keyword {unknown.pop()!r}")
-        self.table, self.model = table, question.get("model")
+        self.table = table
         self.constraints = tuple(question.get("constraints") or ())
         self.settings = settings = Settings(
             variant=question.get("variant", "uc"),
@@ -45,6 +45,8 @@ class Inquiry:
             veto=question.get("veto", False),
         )
         settings.check(table, self.constraints)
+        model = question.get("model")
+        self.model = model if model and model.speaks_of(table) else None
         self.budget = Budget.of(question.get("time_limit", settings.time_limit))
         self.demands = Demands(table, self.constraints)
         self.oracle = Oracle(self.demands, self.budget, **settings.shape)
@@ -58,14 +60,14 @@ class Inquiry:
     def kept(self) -> np.ndarray:
         """Every constraint, and the ratings that the given model restores."""
         demands, model = self.demands, self.model
-        if not (model and model.speaks_of(self.table)):
+        if model is None:
             return demands.stated
         return np.union1d(kept_claims(demands, model), demands.stated[demands.ratings :])
 
     def basis(self) -> Fit:
         """A fit of the ratings and constraints that the answers rest on."""
         demands, model, settings = self.demands, self.model, self.settings
-        if model and model.speaks_of(self.table):
+        if model:
             self.oracle.aim(demands.ranking.thresholds(model.profiles))
         if fit := self.oracle.solve(self.kept()):
             return fit

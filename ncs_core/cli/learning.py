@@ -73,7 +73,7 @@ def learn(output: Path | None, dimacs: Path | None, weights: bool, **given: Any)
 @options.as_json
 def sort(output: Path | None, **given: Any) -> None:
     """Sort a table with a saved model. Its ratings go in a column of their own."""
-    from ncs_core.tables import table_csv, write_table
+    from ncs_core.tables import write_table
 
     check_distinct(output, given["model"], given["table"])
     study, model = solved(open_study(given))
@@ -82,7 +82,7 @@ def sort(output: Path | None, **given: Any) -> None:
     if given["as_json"]:
         show(model.assign(study.table).to_dict(), [], given)
     elif not output:
-        click.echo(table_csv(study.table, model).decode("utf-8-sig").replace("\r\n", "\n"), nl=False)
+        options.show_table(study.table, model)
 
 
 @click.command()

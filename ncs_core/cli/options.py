@@ -14,6 +14,7 @@ from ncs_core.methods import COMPLETIONS, METHODS, VARIANTS, Choice
 
 if TYPE_CHECKING:
     from ncs_core.model import Model
+    from ncs_core.problem import Table
     from ncs_core.workshop.study import Study
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -111,6 +112,13 @@ def read_entries(path: Path, noun: str) -> list[Any]:
 
 def show(answer: Any, lines: list[str], options: Mapping[str, Any]) -> None:
     click.echo(json.dumps(answer, ensure_ascii=False, indent=1) if options.get("as_json") else "\n".join(lines))
+
+
+def show_table(table: "Table", model: "Model | None" = None) -> None:
+    """As CSV, without the byte-order mark and line ends that are there for Excel."""
+    from ncs_core.tables import table_csv
+
+    click.echo(table_csv(table, model).decode("utf-8-sig").replace("\r\n", "\n"), nl=False)
 
 
 def check_distinct(output: Path | None, *inputs: Path | None) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from ncs_core.cli.options import OUTPUT
+from ncs_core.cli.options import OUTPUT, show_table
 from ncs_core.methods import VARIANTS
 
 _HIDDEN = click.Choice(["weights", "rules"])
@@ -25,7 +25,7 @@ _HIDDEN = click.Choice(["weights", "rules"])
 def generate(ratings: int, noise: float, output: Path | None, model: Path | None, **shape: Any) -> None:
     """Write a table rated by a random hidden model."""
     from ncs_core.experiments.generator import draw, plant
-    from ncs_core.tables import table_csv, write_table
+    from ncs_core.tables import write_table
 
     hidden = plant(**shape)
     table = draw(hidden, ratings, noise=noise, seed=shape["seed"])
@@ -34,7 +34,7 @@ def generate(ratings: int, noise: float, output: Path | None, model: Path | None
     if output:
         write_table(table, output)
     else:
-        click.echo(table_csv(table).decode("utf-8-sig").replace("\r\n", "\n"), nl=False)
+        show_table(table)
 
 
 @click.command()

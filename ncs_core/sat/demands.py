@@ -151,10 +151,11 @@ class Demands:
         elif isinstance(constraint, Required):
             self.add_coalitions(claim, [constraint.others(table)], constraint.boundary(table), sufficient=False)
         elif isinstance(constraint, Quota):
-            rows = np.flatnonzero(constraint.whole(table)[0])
+            by_row = np.array(constraint.whole(table)[0], dtype=object)
+            rows = np.flatnonzero(by_row)
             first, numbers = self._distinct(rows)
             amounts = np.zeros(len(first), dtype=object)
-            np.add.at(amounts, numbers, np.array(constraint.whole(table)[0], dtype=object)[rows])
+            np.add.at(amounts, numbers, by_row[rows])
             self.counted[claim] = (amounts, self.switches + 1)
             switches = self.switches + 1 + np.arange(len(first))
             self.switches += len(first)
