@@ -13,11 +13,11 @@ from benchmarks.features import SIZES, clean_and_noisy
 from benchmarks.measure import FIRST_SEED, Rows, duration, planted, timed
 from ncs_core.learning import Settings, warm_up
 from ncs_core.problem import Table
+from ncs_core.server.access import participant_link
+from ncs_core.store.keys import digest
+from ncs_core.store.store import Store
+from ncs_core.study import Study
 from ncs_core.tables import write_table
-from ncs_core.workshop import Study
-from ncs_core.workshop.access import participant_link
-from ncs_core.workshop.keys import digest
-from ncs_core.workshop.store import Store
 from tests.browser import driver
 from tests.browser.server import Server
 

@@ -15,8 +15,8 @@ from ncs_core.learning import warm_up
 from ncs_core.problem import Table
 from ncs_core.report import html_report
 from ncs_core.report.workbook import workbook
-from ncs_core.workshop import Study
-from ncs_core.workshop.store import Store
+from ncs_core.store.store import Store
+from ncs_core.study import Study
 
 # Criteria, ratings, unrated projects and wrong ratings.
 SIZES = {"25×6": (6, 20, 5, 2), "128+100 × 9": (9, 128, 100, 4), "1,280+100 × 9": (9, 1280, 100, 4)}

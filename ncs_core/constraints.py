@@ -190,7 +190,7 @@ class Limit:
             return f"The {projects} that {predicate} total {bounds} on {self.weight}"
         return f"{bounds.capitalize()} {projects} {predicate}"
 
-    def whole(self, table: Table) -> tuple[list[int], int | None, int | None]:
+    def scaled_integers(self, table: Table) -> tuple[list[int], int | None, int | None]:
         """Each project's amount and the two bounds, scaled to whole numbers so that sums are exact."""
         ends = [end for end in (self.at_least, self.at_most) if end is not None]
         if not ends or not all(map(isfinite, ends)):
@@ -214,7 +214,7 @@ class Limit:
         return [scaled[amount] for amount in amounts.tolist()], low, high
 
     def allows(self, table: Table, chosen: np.ndarray) -> bool:
-        amounts, low, high = self.whole(table)
+        amounts, low, high = self.scaled_integers(table)
         total = sum(amounts[row] for row in np.flatnonzero(chosen))
         return (low is None or total >= low) and (high is None or total <= high)
 

@@ -9,8 +9,8 @@ from click.testing import CliRunner
 
 import ncs_core
 from ncs_core.cli import ncs
-from ncs_core.workshop import Study
-from ncs_core.workshop.store import Store
+from ncs_core.store.store import Store
+from ncs_core.study import Study
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -9,8 +9,8 @@ from ncs_core.budget import Budget
 from ncs_core.constraints import Constraint
 from ncs_core.errors import Undecided
 from ncs_core.learning import Settings, Status, learn
+from ncs_core.learning.forced_upsets import kept_claims
 from ncs_core.learning.sampling.posterior import Posterior
-from ncs_core.learning.shown import kept_claims
 from ncs_core.model import Model
 from ncs_core.problem import Table
 from ncs_core.sat.demands import Demands
@@ -46,7 +46,7 @@ class Inquiry:
         )
         settings.check(table, self.constraints)
         model = question.get("model")
-        self.model = model if model and model.speaks_of(table) else None
+        self.model = model if model and model.matches_columns(table) else None
         self.budget = Budget.of(question.get("time_limit", settings.time_limit))
         self.demands = Demands(table, self.constraints)
         self.oracle = Oracle(self.demands, self.budget, **settings.shape)
@@ -68,7 +68,7 @@ class Inquiry:
         """A fit of the ratings and constraints that the answers rest on."""
         demands, model, settings = self.demands, self.model, self.settings
         if model:
-            self.oracle.aim(demands.ranking.thresholds(model.profiles))
+            self.oracle.set_target(demands.ranking.thresholds(model.profiles))
         if fit := self.oracle.solve(self.kept()):
             return fit
         best = learn(self.table, constraints=self.constraints, time_limit=self.budget, **settings.shape)

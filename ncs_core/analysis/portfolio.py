@@ -92,7 +92,7 @@ class _Selection:
     def __init__(self, model: Model, table: Table, limits: Sequence[Limit], budget: Budget) -> None:
         self.table, self.limits, self.budget = table, limits, budget
         self.levels = standing(model, table)
-        self.rows = [limit.whole(table) for limit in limits]
+        self.rows = [limit.scaled_integers(table) for limit in limits]
 
     def best(
         self, forced: int | None = None, *, keeping: Sequence[str] = (), thrifty: bool = False
@@ -127,7 +127,7 @@ class _Selection:
         if keeping:
             goals.append(-1 * np.isin(self.table.names, keeping))
         if thrifty and (cap := spending_limit(self.limits)):
-            goals.append(np.array(cap.whole(self.table)[0]))
+            goals.append(np.array(cap.scaled_integers(self.table)[0]))
         chosen: np.ndarray | None = np.zeros(len(self.table), dtype=bool)
         fixed: list[tuple[np.ndarray, int]] = []
         for goal in goals:

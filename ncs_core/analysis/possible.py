@@ -8,7 +8,7 @@ import numpy as np
 from ncs_core.analysis.inquiry import Inquiry, Question
 from ncs_core.errors import Undecided
 from ncs_core.problem import Direction, Span, Table
-from ncs_core.sat.capacity import Weighing
+from ncs_core.sat.capacity import CapacityProgram
 from ncs_core.sat.fit import Fit
 from ncs_core.sat.oracle import OutOfEffort
 from ncs_core.upsets import Upset
@@ -49,7 +49,7 @@ def _settle(inquiry: Inquiry, rows: np.ndarray, possible: np.ndarray, settled: n
     """Each fit that turns up answers for all projects at once. The hard questions wait until the easy ones are done."""
     oracle, basis = inquiry.oracle, inquiry.basis()
     possible |= _witnessed(inquiry, basis, rows)
-    oracle.aim(basis.thresholds)
+    oracle.set_target(basis.thresholds)
     effort = _FIRST_EFFORT
     while len(waiting := np.argwhere(~(settled | possible))):
         for place, category in waiting.tolist():
@@ -73,7 +73,7 @@ def _witnessed(inquiry: Inquiry, fit: Fit, rows: np.ndarray) -> np.ndarray:
     ranking, additivity = inquiry.demands.ranking, inquiry.settings.additivity
     choices: list[Sequence[Upset]]
     if additivity:
-        choices = [Weighing.of(fit, additivity).smallest_votes(inquiry.budget) or []]
+        choices = [CapacityProgram.of(fit, additivity).smallest_votes(inquiry.budget) or []]
     else:
         choices = [[fit.least(level) for level in fit.levels], [fit.most(level) for level in fit.levels]]
     ends = []

@@ -26,8 +26,8 @@ def learn(output: Path | None, dimacs: Path | None, weights: bool, **given: Any)
 
     from ncs_core import learning
     from ncs_core.model import model_to_dict
+    from ncs_core.study.study import Standing
     from ncs_core.text import listed
-    from ncs_core.workshop.study import Standing
 
     for path in (output, dimacs):
         check_distinct(path, given["table"], given["constraints"])

@@ -15,7 +15,7 @@ from ncs_core.methods import COMPLETIONS, METHODS, VARIANTS, Choice
 if TYPE_CHECKING:
     from ncs_core.model import Model
     from ncs_core.problem import Table
-    from ncs_core.workshop.study import Study
+    from ncs_core.study.study import Study
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 OUTPUT = click.Path(dir_okay=False, path_type=Path)
@@ -59,13 +59,13 @@ solving = _all_of(
 def open_study(options: Mapping[str, Any]) -> "Study":
     """TABLE is a table or a study file. Options override a study's own settings."""
     from ncs_core.formats import load_model, read_lincs_table
+    from ncs_core.study.study import Study
     from ncs_core.tables import read_table
-    from ncs_core.workshop.study import Study
 
     path, problem = options["table"], options.get("problem")
     model = load_model(options["model"], problem) if options.get("model") else None
     if path.suffix.lower() == ".json":
-        from ncs_core.workshop.file import study_from_json
+        from ncs_core.study.file import study_from_json
 
         study = study_from_json(path.read_bytes())[0]
     elif problem:

@@ -121,10 +121,10 @@ def repairs(**given: Any) -> None:
 def what_if(against: Path | None, output: Path | None, **given: Any) -> None:
     """Change scores, ratings or the rule, and see which projects move."""
     from ncs_core.analysis import compare_models
-    from ncs_core.analysis.typed import parse_score, parse_span
     from ncs_core.constraints import boundary_below
     from ncs_core.formats import load_model
     from ncs_core.model.edits import with_coalition, with_threshold
+    from ncs_core.tables.typed_input import parse_score, parse_span
     from ncs_core.text import listed
     from ncs_core.upsets import coalition
 

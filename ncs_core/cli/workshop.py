@@ -17,7 +17,7 @@ from ncs_core.errors import InputError
 @click.option("--new-link", is_flag=True, help="Replace the facilitator's link.")
 def app(port: int, share: bool, address: str | None, new_link: bool) -> None:
     """Start the web app."""
-    from ncs_core.workshop.server import serve
+    from ncs_core.server.launch import serve
 
     serve(port, share, address, new_link)
 
@@ -28,9 +28,9 @@ def app(port: int, share: bool, address: str | None, new_link: bool) -> None:
 @options.as_json
 def studies(number: int | None, output: Path | None, **given: Any) -> None:
     """List every study in this machine's store, or save study NUMBER as a file that the app opens."""
-    from ncs_core.workshop.database import StoreError
-    from ncs_core.workshop.file import SUFFIX
-    from ncs_core.workshop.store import Store
+    from ncs_core.store.database import StoreError
+    from ncs_core.store.store import Store
+    from ncs_core.study.file import SUFFIX
 
     try:
         if number is not None:

@@ -98,7 +98,7 @@ class Axis:
 
 
 @dataclass(frozen=True)
-class Column:
+class PlacedAxis:
     """An axis in its place in the figure, where x counts columns and y counts pixels."""
 
     axis: Axis

@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 from ncs_core.figures.labels import clipped, criterion_letters, escaped, level_tags, text_width
 from ncs_core.figures.lattice import WHOLE_LATTICE, Frontier, in_rows, pick
 from ncs_core.figures.marks import Drawing
-from ncs_core.figures.nodes import AGAINST, OPEN, Evidence, Node, describe
+from ncs_core.figures.nodes import AGAINST, OPEN, ForcedUpsets, Node, describe
 from ncs_core.figures.style import BLANK_AXIS, NARROW, SYMBOLS, Theme, framed, lettering
 from ncs_core.model import Model
 from ncs_core.problem import Table
@@ -34,7 +34,7 @@ def hasse(
     table: Table,
     boundary: int,
     *,
-    evidence: Evidence | None = None,
+    forced: ForcedUpsets | None = None,
     chosen: Sequence[str] = (),
     overruled: Collection[str] = (),
     dark: bool = False,
@@ -43,7 +43,7 @@ def hasse(
 ) -> Hasse:
     """Coalitions by size, smallest at the bottom. A node's customdata[0] is its mask, as a decimal string.
 
-    `evidence[boundary]` is (Tmin, Tmax) given these profiles. The figure may be shown wider than `width` pixels.
+    `forced[boundary]` is (Tmin, Tmax) given these profiles. The figure may be shown wider than `width` pixels.
     """
     theme, size, letters = Theme.of(dark), len(model.criteria), criterion_letters(model.criteria)
     scores, chosen = model.scores_of(table), chosen[: len(SYMBOLS)]
@@ -57,7 +57,7 @@ def hasse(
         drawn, left_out = _excerpt(model, boundary, seats, first, struck, letters, width)
         rows, notes = in_rows(drawn), [*notes, left_out]
     masks = np.array([mask for row in rows for mask in row], dtype=np.int64)
-    nodes = describe(model, table, boundary, masks, seats, evidence, struck)
+    nodes = describe(model, table, boundary, masks, seats, forced, struck)
 
     nested, roomy = len(set(model.upsets)) > 1, size <= 4
     tags = level_tags(model.categories) if nested else []
@@ -91,7 +91,7 @@ def hasse(
         notes.append(f"{shown} the projects that reach the profile on exactly those criteria.")
     if nested:
         notes.append("The upsets nest: under each coalition stands the best category for which it suffices.")
-    if evidence:
+    if forced:
         notes.append(f"Given these profiles, the ratings force every coalition that has no {OPEN} or {AGAINST} in it.")
     if not legend:
         traces = [trace | {"showlegend": False} for trace in traces]

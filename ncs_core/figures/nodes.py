@@ -12,7 +12,7 @@ from ncs_core.model.words import coalition_name
 from ncs_core.problem import Table
 from ncs_core.upsets import Upset
 
-Evidence = Sequence[tuple[Upset, Upset]]
+ForcedUpsets = Sequence[tuple[Upset, Upset]]
 
 OPEN, AGAINST = "?", "!"
 _LISTED_PROJECTS = 8
@@ -47,13 +47,13 @@ def describe(
     boundary: int,
     masks: np.ndarray,
     seats: np.ndarray,
-    evidence: Evidence | None,
+    forced: ForcedUpsets | None,
     overruled: Collection[int],
 ) -> list[Node]:
     """`seats` has each project's coalition, and `overruled` holds rows."""
     reach = np.sum([upset.sufficient(masks) for upset in model.upsets], axis=0).tolist()
     minimal = are_minimal(model.upsets[boundary], masks).tolist()
-    bounds = [upset.sufficient(masks).tolist() for upset in evidence[boundary]] if evidence else None
+    bounds = [upset.sufficient(masks).tolist() for upset in forced[boundary]] if forced else None
     scores, label = model.scores_of(table), model.categories[boundary + 1]
     struck = np.zeros(len(table), dtype=bool)
     struck[list(overruled)] = True

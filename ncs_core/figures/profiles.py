@@ -6,7 +6,7 @@ from math import ceil
 import numpy as np
 import plotly.graph_objects as go
 
-from ncs_core.figures.axis import Axis, Column, criteria_in_play, vetoes
+from ncs_core.figures.axis import Axis, PlacedAxis, criteria_in_play, vetoes
 from ncs_core.figures.labels import escaped, level_names, spread, text_width, wrapped
 from ncs_core.figures.projects import project_dots, project_lines
 from ncs_core.figures.style import (
@@ -61,7 +61,7 @@ def profiles_figure(
     height = max(280 if rows == 1 else 150, gap * max(map(len, marks), default=0))
     pitch = height + _LINE * max(map(len, headings), default=0) + 62
     columns = [
-        Column(axis, marks[i], i not in playing, i % across, -(i // across) * pitch, height)
+        PlacedAxis(axis, marks[i], i not in playing, i % across, -(i // across) * pitch, height)
         for i, axis in enumerate(axes)
     ]
 
@@ -100,7 +100,7 @@ def _heading(axis: Axis, idle: bool, length: int) -> list[str]:
     return name + [f"<i>{note}</i>" for note in (["plays no part"] if idle else notes)]
 
 
-def _bars(pieces: list[tuple[Column, float, float]], width: float, shift: float = 0, **style: object) -> Trace:
+def _bars(pieces: list[tuple[PlacedAxis, float, float]], width: float, shift: float = 0, **style: object) -> Trace:
     return {
         "type": "bar",
         "x": [column.x + shift for column, _, _ in pieces],
@@ -112,7 +112,7 @@ def _bars(pieces: list[tuple[Column, float, float]], width: float, shift: float 
     }
 
 
-def _bands(model: Model, columns: list[Column], pixel: float, theme: Theme) -> Iterator[Trace]:
+def _bands(model: Model, columns: list[PlacedAxis], pixel: float, theme: Theme) -> Iterator[Trace]:
     """Each level is painted over the one below, since the spans are nested."""
     profiles = [(ALWAYS,) * len(columns), *model.profiles]
     for level, (name, profile) in enumerate(zip(level_names(model.categories), profiles, strict=True)):
@@ -131,7 +131,7 @@ def _bands(model: Model, columns: list[Column], pixel: float, theme: Theme) -> I
         yield _bars(barred, _BAR * pixel, name="veto", marker={"color": CLEAR, "pattern": hatching})
 
 
-def _ranges(model: Model, columns: list[Column], ranges: Ranges, pixel: float, theme: Theme) -> Iterator[Trace]:
+def _ranges(model: Model, columns: list[PlacedAxis], ranges: Ranges, pixel: float, theme: Theme) -> Iterator[Trace]:
     """A whisker left of the axis, wherever an end of a threshold can move."""
     points: list[Point] = []
     for boundary, row in enumerate(ranges):
@@ -152,7 +152,9 @@ def _ranges(model: Model, columns: list[Column], ranges: Ranges, pixel: float, t
         yield decoration("lines+markers", points, name="threshold's range", **style)
 
 
-def _labels(columns: list[Column], headings: list[list[str]], gap: float, pixel: float, theme: Theme) -> list[Trace]:
+def _labels(
+    columns: list[PlacedAxis], headings: list[list[str]], gap: float, pixel: float, theme: Theme
+) -> list[Trace]:
     leaders: list[Point] = []
     thresholds, ends, titles = [], [], []
     joint = "<br>" if gap > 2 * _LINE else " "

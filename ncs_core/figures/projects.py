@@ -6,7 +6,7 @@ from math import ceil
 
 import numpy as np
 
-from ncs_core.figures.axis import Column
+from ncs_core.figures.axis import PlacedAxis
 from ncs_core.figures.labels import clipped, escaped
 from ncs_core.figures.style import BREAK, CLEAR, SYMBOLS, Point, Theme, Trace, decoration, legend_entry, lettering
 from ncs_core.model import Model
@@ -17,7 +17,7 @@ _MOST_DOTS = 60
 
 
 def project_dots(
-    table: Table, scores: np.ndarray, columns: list[Column], overruled: Collection[str], theme: Theme
+    table: Table, scores: np.ndarray, columns: list[PlacedAxis], overruled: Collection[str], theme: Theme
 ) -> Iterator[Trace]:
     """Where the projects lie on each axis, with a cross for the overruled. A long table gives an even sample."""
     dot = {"size": 4, "color": "rgba(27,32,40,0.45)"}
@@ -42,7 +42,7 @@ def project_lines(
     model: Model,
     table: Table,
     scores: np.ndarray,
-    columns: list[Column],
+    columns: list[PlacedAxis],
     chosen: Sequence[str],
     overruled: Collection[str],
     theme: Theme,

@@ -24,7 +24,7 @@ Entry = dict[str, Any]
 
 def lincs_files(table: Table, model: Model | None = None) -> dict[str, str]:
     """problem.yml, alternatives.csv and, with a model, model.yml. Units and extra columns are left out."""
-    if model is not None and not model.speaks_of(table):
+    if model is not None and not model.matches_columns(table):
         raise InputError("The model and the table must have the same criteria and categories to be written for lincs.")
     if faults := _inexpressible(table, model):
         raise InputError("lincs' files cannot express some of this.", faults)

@@ -1,11 +1,11 @@
 """Learn a model from ratings."""
 
+from ncs_core.learning.forced_upsets import forced_upsets
 from ncs_core.learning.formulas import dimacs
 from ncs_core.learning.learner import learn
 from ncs_core.learning.result import FormulaSize, Result, Status
 from ncs_core.learning.sampling.loading import warm_up
 from ncs_core.learning.settings import Settings
-from ncs_core.learning.shown import evidence
 from ncs_core.learning.votes import as_votes
 from ncs_core.methods import COMPLETIONS, METHODS, VARIANTS
 
@@ -19,7 +19,7 @@ __all__ = [
     "Status",
     "as_votes",
     "dimacs",
-    "evidence",
+    "forced_upsets",
     "learn",
     "warm_up",
 ]

@@ -73,7 +73,7 @@ class BestFit:
         oracle, claims = self.oracle, np.union1d(start.claims, self.binding)
         if len(claims) == len(start.claims):
             return self.offer(start)
-        oracle.aim(start.thresholds)
+        oracle.set_target(start.thresholds)
         while not (fit := oracle.solve(claims)):
             if not (movable := np.setdiff1d(oracle.core, self.binding)).size:
                 return None
@@ -109,7 +109,7 @@ class BestFit:
         current = self.fit
         while True:
             for claim in rng.permutation(np.setdiff1d(self.demands.stated, current.claims)).tolist():
-                oracle.aim(current.thresholds)
+                oracle.set_target(current.thresholds)
                 claims = np.union1d(current.claims, [claim])
                 with suppress(OutOfEffort):
                     fit = oracle.solve(claims, given=given, effort=_ROUNDS_A_TRY)

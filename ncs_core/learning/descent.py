@@ -31,18 +31,21 @@ def descended(demands: Demands, variant: str, sketch: Sketch, budget: Budget) ->
 def _best_upsets(
     demands: Demands, variant: str, rated: np.ndarray, pull: np.ndarray, sketch: Sketch, budget: Budget
 ) -> tuple[Upset, ...] | None:
-    """Each coalition leans one way. Giving up the least weight of clashing ones is a bipartite vertex cover."""
+    """Each coalition has a net weight of demands for passing or for failing.
+
+    Giving up the least weight of clashing ones is a bipartite vertex cover.
+    """
     thresholds, old = sketch
     levels = demands.boundary[rated] * (variant != "uc")
     masks, numbers = np.unique(demands.coalitions(rated, thresholds), return_inverse=True)
-    lean = np.bincount(numbers * len(old) + levels, pull, len(masks) * len(old)).reshape(-1, len(old))
-    (good, passed), (bad, failed) = np.nonzero(lean > 0), np.nonzero(lean < 0)
+    net = np.bincount(numbers * len(old) + levels, pull, len(masks) * len(old)).reshape(-1, len(old))
+    (good, passed), (bad, failed) = np.nonzero(net > 0), np.nonzero(net < 0)
     if not 0 < len(good) * len(bad) <= _MOST_PAIRS:
         return None
     clashes = np.nonzero(((masks[good, None] & ~masks[bad]) == 0) & must_separate(variant, passed[:, None], failed))
     program = Program()
-    passing = program.variables(len(good), cost=lean[good, passed], high=1)
-    failing = program.variables(len(bad), cost=-lean[bad, failed], high=1)
+    passing = program.variables(len(good), cost=net[good, passed], high=1)
+    failing = program.variables(len(bad), cost=-net[bad, failed], high=1)
     program.require(np.column_stack([passing[clashes[0]], failing[clashes[1]]]), 1, low=1)
     solution = program.solve(budget)  # its vertices are whole
     if not solution.proven or solution.values is None:

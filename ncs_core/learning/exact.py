@@ -11,13 +11,13 @@ from ncs_core.constraints import Constraint
 from ncs_core.errors import Undecided
 from ncs_core.learning.best_fit import BestFit, require_compatible, restored_by
 from ncs_core.learning.finishing import SECONDS_TO_FINISH, model_of
+from ncs_core.learning.forced_upsets import kept_claims
 from ncs_core.learning.nearest import wishes_to_stay
 from ncs_core.learning.result import FormulaSize, Result, Status
 from ncs_core.learning.sampling.centre import Centre
 from ncs_core.learning.sampling.posterior import Posterior
 from ncs_core.learning.sampling.state import Sketch
 from ncs_core.learning.settings import Settings
-from ncs_core.learning.shown import kept_claims
 from ncs_core.learning.vetoes import no_veto_literals
 from ncs_core.model import Model
 from ncs_core.problem import Table
@@ -100,18 +100,20 @@ class _Run:
             if self.demands.ratings > _LARGE and many_wrong and not self.oracle.budget.spent:
                 yield from self._sampled(self.settings.seed + turn).quenched()
 
-    def _aim_at(self, target: Sketch) -> None:
+    def _set_target(self, target: Sketch) -> None:
         self.target = thresholds, upsets = target
         every = np.arange(len(self.demands.claim) if self.demands.switches else 0)
-        self.oracle.aim(thresholds, self.demands.sufficient(every, self.demands.coalitions(every, thresholds), upsets))
+        self.oracle.set_target(
+            thresholds, self.demands.sufficient(every, self.demands.coalitions(every, thresholds), upsets)
+        )
 
     def _exact_fit(self) -> Fit | None:
         oracle, demands = self.oracle, self.demands
         if self.near:
-            self._aim_at((demands.ranking.thresholds(self.near.profiles), self.near.upsets))
+            self._set_target((demands.ranking.thresholds(self.near.profiles), self.near.upsets))
         elif self.settings.completion == "recommended":
             self.centre = Centre(self.posterior)
-            self._aim_at(self.centre.model(demands.stated))
+            self._set_target(self.centre.model(demands.stated))
         oracle.budget.report("Looking for a rule that restores every rating")
         if self.settings.additivity:
             # Where no upset fits, no weights do, and that is far quicker to prove.
@@ -139,7 +141,7 @@ class _Run:
             for sketch in self._starts():
                 best.start_from(sketch)
             if best.fit:
-                oracle.aim(best.fit.thresholds)
+                oracle.set_target(best.fit.thresholds)
             if oracle.veto:
                 # The best fit without vetoes goes first, so that it wins a tie.
                 whole, oracle.budget = oracle.budget, oracle.budget.share(oracle.budget.remaining / 3)
@@ -152,7 +154,7 @@ class _Run:
             raise Undecided("Time ran out before any rule kept all the locked ratings and constraints.")
         self.bound = best.bound
         if self.centre and not oracle.budget.spent:
-            self._aim_at(self.centre.model(best.fit.claims))
+            self._set_target(self.centre.model(best.fit.claims))
         return best.fit
 
     def _starts(self) -> list[Sketch]:
@@ -167,7 +169,7 @@ class _Run:
         soft, wishes = wishes_to_stay(oracle, self.near) if self.near else ({}, {})
         wishes |= dict.fromkeys(no_veto_literals(oracle), 1000)
         if self.target:
-            self._aim_at(self.target)
+            self._set_target(self.target)
         search = MaxSat(oracle, fit.claims, list(soft), list(soft.values()), wishes=wishes)
         found = search.solve(_ROUNDS_TO_POLISH)
         return replace(found, claims=fit.claims) if found else fit

@@ -11,7 +11,7 @@ from ncs_core.learning.settings import Settings
 from ncs_core.learning.vetoes import mildest_vetoes
 from ncs_core.learning.votes import plainest
 from ncs_core.model import Model
-from ncs_core.sat.capacity import Weighing
+from ncs_core.sat.capacity import CapacityProgram
 from ncs_core.sat.fit import Fit
 from ncs_core.upsets import Upset, Votes
 
@@ -50,6 +50,6 @@ def _recommended(fit: Fit, settings: Settings, budget: Budget, wanted: Upsets | 
     if additivity or (wanted and isinstance(wanted[0], Votes)):
         for k in range(1, (additivity or 1) + 1):
             with suppress(Undecided):
-                if votes := Weighing.of(fit, k).smallest_votes(budget, insist=bool(additivity)):
+                if votes := CapacityProgram.of(fit, k).smallest_votes(budget, insist=bool(additivity)):
                     return fit.spread(votes) if additivity else plainest(fit.spread(votes), None, budget)
     return (near and nearest_upsets(fit, near.upsets)) or completion.few_rules(fit, budget, wanted)

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from ncs_core.budget import Budget
 from ncs_core.constraints import Constraint
+from ncs_core.learning.baselines import learn_baseline
 from ncs_core.learning.exact import learn_exactly
 from ncs_core.learning.nearest import in_family
-from ncs_core.learning.others import learn_otherwise
 from ncs_core.learning.result import Result
 from ncs_core.learning.settings import Settings
 from ncs_core.model import Model
@@ -52,12 +52,12 @@ def learn(
         seed=seed,
     )
     settings.check(table, constraints)
-    if near and not (near.speaks_of(table) and in_family(near, settings)):
+    if near and not (near.matches_columns(table) and in_family(near, settings)):
         near = None
     if near and not near.overrules(table).any() and all(each.holds(near, table) for each in constraints):
         result = Result.of(near, table)
     elif method in ("sampling", "mip", "heuristic"):
-        result = learn_otherwise(table, settings, budget)
+        result = learn_baseline(table, settings, budget)
     else:
         result = learn_exactly(table, settings, constraints, budget, near)
     if result.model and not all(each.holds(result.model, table) for each in constraints):

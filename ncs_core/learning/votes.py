@@ -6,7 +6,7 @@ from dataclasses import replace
 from ncs_core.budget import Budget
 from ncs_core.errors import Undecided
 from ncs_core.model import Model
-from ncs_core.sat.capacity import Weighing
+from ncs_core.sat.capacity import CapacityProgram
 from ncs_core.upsets import FRONTIER_LIMIT, Roots, Upset, Votes
 
 _FEW_RULES = 3
@@ -25,7 +25,7 @@ def same_rule_in_votes(
         if roots is None or ceilings is None:
             raise Undecided("This rule has too many minimal coalitions to test for weights.")
         shown += [(level, mask, True) for mask in roots] + [(level, mask, False) for mask in ceilings]
-    votes = Weighing(upsets[0].size, additivity, len(distinct), shown).smallest_votes(budget)
+    votes = CapacityProgram(upsets[0].size, additivity, len(distinct), shown).smallest_votes(budget)
     return None if votes is None else tuple(votes[distinct.index(upset)] for upset in upsets)
 
 

@@ -24,7 +24,7 @@ class _Meaning(NamedTuple):
     if_false: str
 
 
-class Reading(NamedTuple):
+class SpokenClause(NamedTuple):
     symbols: str
     words: str
 
@@ -34,7 +34,7 @@ class Written:
     """A Uc formula in full: how many variables it has, and its clauses by family. Ratings' selectors are left out."""
 
     variables: int
-    families: dict[str, list[Reading]]
+    families: dict[str, list[SpokenClause]]
 
     @property
     def clauses(self) -> int:
@@ -93,7 +93,7 @@ def _meanings(encoding: Encoding) -> dict[int, _Meaning]:
     return meanings
 
 
-def _read(clause: Clause, meanings: dict[int, _Meaning], owners: dict[int, str]) -> Reading:
+def _read(clause: Clause, meanings: dict[int, _Meaning], owners: dict[int, str]) -> SpokenClause:
     """'A or B or C' is said as 'if not A, then B or C', but for the list of criteria that may separate a pair."""
 
     def said(literal: int) -> str:
@@ -106,7 +106,9 @@ def _read(clause: Clause, meanings: dict[int, _Meaning], owners: dict[int, str])
     else:
         words = f"if {said(-first)}, then {listed(map(said, rest), 'or')}" if rest else said(first)
         words = f"For {projects[0]}: {words}" if projects else words[0].upper() + words[1:]
-    return Reading(" ∨ ".join("¬" * (literal < 0) + meanings[abs(literal)].symbol for literal in literals), words + ".")
+    return SpokenClause(
+        " ∨ ".join("¬" * (literal < 0) + meanings[abs(literal)].symbol for literal in literals), words + "."
+    )
 
 
 def pair_count(table: Table) -> int:
@@ -125,6 +127,6 @@ def lazy_rounds(table: Table) -> list[Round]:
         rounds.append(Round(model, [clash(fit, pair) for pair in pairs], sum(len(each.clashes) for each in rounds)))
 
     with Oracle(demands, Budget(), on_round=note) as oracle:
-        oracle.aim(demands.ranking.thresholds(built(FIRST_TRY).profiles))
+        oracle.set_target(demands.ranking.thresholds(built(FIRST_TRY).profiles))
         oracle.solve(demands.stated)
     return rounds

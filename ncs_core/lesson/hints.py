@@ -73,7 +73,7 @@ def _nearest_fit(demands: Demands, current: np.ndarray) -> np.ndarray:
     """Fitting thresholds that change the fewest criteria."""
     scales = range(current.shape[1])
     with Oracle(demands, Budget()) as oracle:
-        oracle.aim(current)
+        oracle.set_target(current)
         accepts = oracle.encoding.x.accepts
         for moved in (subset for count in scales for subset in combinations(scales, count + 1)):
             pinned = [

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ncs_core.examples import example, intro_model
-from ncs_core.learning import evidence
+from ncs_core.learning import forced_upsets
 from ncs_core.model import Model
 from ncs_core.model.edits import with_coalition
 from ncs_core.model.rule import Profile
@@ -83,14 +83,14 @@ def coalitions() -> tuple[int, ...]:
 
 def open_coalitions() -> list[int]:
     """Those on which the six ratings are silent, given the talk's profiles."""
-    least, most = evidence(intro_model(), rated())[0]
+    least, most = forced_upsets(intro_model(), rated())[0]
     return [mask for mask in coalitions() if mask in most and mask not in least]
 
 
 def completions(seed: int) -> dict[str, Model]:
     """Tmin, a random Trand and Tmax, all with the talk's profiles."""
     model = intro_model()
-    least, most = (replace(model, upsets=side) for side in zip(*evidence(model, rated()), strict=True))
+    least, most = (replace(model, upsets=side) for side in zip(*forced_upsets(model, rated()), strict=True))
     between, random = least, np.random.default_rng(seed)
     for mask in random.permutation(open_coalitions()).tolist():
         between = with_coalition(between, None, mask, bool(random.integers(2)))

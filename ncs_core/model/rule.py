@@ -117,7 +117,7 @@ class Model:
         hoped = self.sort(scores, hopeful=True) if np.count_nonzero(np.isnan(scores)) else sure
         return table.rated & ((sure > table.highest) | (hoped < table.lowest))
 
-    def speaks_of(self, table: Table) -> bool:
+    def matches_columns(self, table: Table) -> bool:
         """Whether the model has exactly the table's criteria and categories."""
         return self.criteria == table.criteria and self.categories == table.categories
 

@@ -12,8 +12,8 @@ from ncs_core.analysis.wording import basis_note, certainty
 from ncs_core.budget import Budget
 from ncs_core.errors import InputError, Undecided
 from ncs_core.model import Model, model_to_json, rule_in_words
+from ncs_core.study.study import Study
 from ncs_core.text import listed
-from ncs_core.workshop.study import Study
 
 T = TypeVar("T")
 
@@ -73,7 +73,7 @@ def _figures(study: Study, model: Model, overruled: list[str]) -> list[dict[str,
     forced = study.forced(model)
     entries = [entry("Thresholds on each criterion", profiles_figure(model, table, overruled=overruled), "")]
     for boundary in reversed(model.boundaries):
-        diagram = hasse(model, table, boundary, evidence=forced, overruled=overruled)
+        diagram = hasse(model, table, boundary, forced=forced, overruled=overruled)
         entries.append(
             entry(f"Which criteria are enough for {model.categories[boundary + 1]}", diagram.figure, diagram.note)
         )

@@ -45,7 +45,7 @@ def rejects_some_value(encoding: Encoding, belief: Required) -> Iterator[Clause]
 def within_quota(encoding: Encoding, claim: int, quota: Quota) -> Iterator[Clause]:
     """The amounts of the projects whose switch is on add up to within the quota's bounds."""
     amounts, first = encoding.demands.counted[claim]
-    _, at_least, at_most = quota.whole(encoding.demands.table)
+    _, at_least, at_most = quota.scaled_integers(encoding.demands.table)
     if sum(map(abs, amounts)) >= _LARGEST_TOTAL:
         raise InputError(f"{quota.weight} has too many digits for a quota. Round it.")
     for sign, bound in ((-1, at_least), (1, at_most)):

@@ -60,7 +60,7 @@ class Capacity:
 
 
 @dataclass(frozen=True)
-class Weighing:
+class CapacityProgram:
     """Coalitions to tell apart, each as (level, mask, sufficient). Each level has its own number of votes needed.
 
     With `fit`, its active `Heavier` beliefs bind the capacity too.
@@ -73,12 +73,12 @@ class Weighing:
     fit: Fit | None = None
 
     @classmethod
-    def of(cls, fit: Fit, additivity: int) -> "Weighing":
+    def of(cls, fit: Fit, additivity: int) -> "CapacityProgram":
         shown = [(level, mask, True) for level in fit.levels for mask in fit.least(level).roots]
         shown += [(level, mask, False) for level in fit.levels for mask in fit.most(level).ceilings]
         return cls(len(fit.demands.ranking.criteria), additivity, len(fit.levels), shown, fit)
 
-    def obstacle(self, budget: Budget) -> tuple[list[Shown], list[int]] | None:
+    def infeasible_core(self, budget: Budget) -> tuple[list[Shown], list[int]] | None:
         """Coalitions and claims of `Heavier` that no capacity satisfies together; None if one satisfies them all."""
         program, _, _, rows, beliefs = self._program(whole=False)
         solution = program.solve(budget)

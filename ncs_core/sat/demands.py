@@ -151,7 +151,7 @@ class Demands:
         elif isinstance(constraint, Required):
             self.add_coalitions(claim, [constraint.others(table)], constraint.boundary(table), sufficient=False)
         elif isinstance(constraint, Quota):
-            by_row = np.array(constraint.whole(table)[0], dtype=object)
+            by_row = np.array(constraint.scaled_integers(table)[0], dtype=object)
             rows = np.flatnonzero(by_row)
             first, numbers = self._distinct(rows)
             amounts = np.zeros(len(first), dtype=object)

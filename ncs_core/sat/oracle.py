@@ -11,7 +11,7 @@ from pysat.solvers import Glucose4, Minisat22
 from ncs_core.budget import Budget
 from ncs_core.sat import coalitions, full, separation
 from ncs_core.sat.beliefs import add_constraints
-from ncs_core.sat.capacity import Weighing
+from ncs_core.sat.capacity import CapacityProgram
 from ncs_core.sat.clashes import PAIRS_A_ROUND, Pair, unseparated
 from ncs_core.sat.demands import Demands
 from ncs_core.sat.encoding import Encoding
@@ -60,7 +60,7 @@ class Oracle:
         self.encoding = Encoding(demands, variant, veto, lambda _, clauses: solver.append_formula(clauses))
         self.formula = self.encoding.formula
         self._truth: list[int] = []
-        self._aim: list[list[int]] = []
+        self._target: list[list[int]] = []
         self._written = method not in full.FORMULATIONS
         add_constraints(self.encoding)
 
@@ -70,11 +70,13 @@ class Oracle:
     def __exit__(self, *_: object) -> None:
         self._solver.delete()
 
-    def aim(self, thresholds: np.ndarray, passing: np.ndarray | None = None) -> None:
+    def set_target(self, thresholds: np.ndarray, passing: np.ndarray | None = None) -> None:
         """Search near these thresholds. `passing` says which demands pass there, which places the quotas' switches."""
-        self._aim = thresholds.tolist()
+        self._target = thresholds.tolist()
         x = self.encoding.x
-        self._lean([(scale, rank, block) for scale, blocks in enumerate(x.blocks) for rank, block in blocks.items()])
+        self._set_phases(
+            [(scale, rank, block) for scale, blocks in enumerate(x.blocks) for rank, block in blocks.items()]
+        )
         if passing is not None:
             switches = self.demands.switch[: len(passing)]
             self._solver.set_phases(np.where(passing, switches, -switches)[switches > 0].tolist())
@@ -86,12 +88,12 @@ class Oracle:
 
         An `optional` claim holds if the solver turns its selector on. Raises Undecided when the budget runs out.
         """
-        if not self._aim:
-            self.aim(first_guess(self.demands, self.variant))
+        if not self._target:
+            self.set_target(first_guess(self.demands, self.variant))
         if not self._written:
             full.write_out(self.encoding, self.method, self.budget)
             self._written = True
-            self.aim(np.array(self._aim))
+            self.set_target(np.array(self._target))
         claims = np.asarray(claims, dtype=np.int64)
         asked = np.zeros(self.demands.count, dtype=bool)
         asked[claims] = True
@@ -99,7 +101,7 @@ class Oracle:
         while self.rounds < last:
             self.budget.check()
             self.rounds += 1
-            self._lean(self.encoding.x.flush())
+            self._set_phases(self.encoding.x.flush())
             assumed = {selector: claim for claim, selector in selectors.items() if asked[claim]}
             verdict = self._search([*assumed, *given])
             if verdict is False:
@@ -140,12 +142,12 @@ class Oracle:
             self._truth = self._solver.get_model()
         return verdict
 
-    def _lean(self, blocks: list[tuple[int, int, int]]) -> None:
+    def _set_phases(self, blocks: list[tuple[int, int, int]]) -> None:
         """Set the phases of these blocks to the aim, with no veto."""
         x = self.encoding.x
         phases = [
             block + level if rank >= aim[scale] else -block - level
-            for level, aim in enumerate(self._aim[: x.profiles])
+            for level, aim in enumerate(self._target[: x.profiles])
             for scale, rank, block in blocks
         ]
         phases += [block + x.profiles + boundary for boundary in range(x.vetoes) for _, _, block in blocks]
@@ -162,7 +164,7 @@ class Oracle:
         if self.veto:
             lenient = [[0] * len(x.chains)] * x.vetoes
             vetoes = x.read(self._truth, lenient, [x.profiles + boundary for boundary in range(x.vetoes)])
-        thresholds = x.read(self._truth, self._aim, x.profile_of)
+        thresholds = x.read(self._truth, self._target, x.profile_of)
         return Fit.of(demands, self.variant, claims, chosen.nonzero()[0], thresholds, vetoes)
 
     def _refine(self, fit: Fit) -> bool:
@@ -182,7 +184,7 @@ class Oracle:
 
     def _cut(self, fit: Fit, additivity: int) -> bool:
         """Forbid a set of coalitions that no capacity tells apart, and tie them to the demands that show them."""
-        if (obstacle := Weighing.of(fit, additivity).obstacle(self.budget)) is None:
+        if (obstacle := CapacityProgram.of(fit, additivity).infeasible_core(self.budget)) is None:
             return False
         encoding, (culprits, beliefs) = self.encoding, obstacle
         cut = [-encoding.selector(claim) for claim in beliefs]

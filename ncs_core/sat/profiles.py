@@ -86,10 +86,10 @@ class ProfileVariables:
             if place + 1 < len(chain) and (better := blocks[chain[place + 1]]) < first_new:
                 yield block, better
 
-    def read(self, truth: list[int], aim: list[list[int]], offsets: list[int]) -> np.ndarray:
-        """(len(offsets), scales) the thresholds nearest to `aim` that agree with the solver's `truth`."""
+    def read(self, truth: list[int], targets: list[list[int]], offsets: list[int]) -> np.ndarray:
+        """(len(offsets), scales) the thresholds nearest to `targets` that agree with the solver's `truth`."""
         rows = []
-        for offset, wanted in zip(offsets, aim, strict=True):
+        for offset, wanted in zip(offsets, targets, strict=True):
             row = []
             for chain, blocks, size, target in zip(self.chains, self.blocks, self._sizes, wanted, strict=True):
                 place = bisect_left(chain, 0, key=lambda rank: truth[blocks[rank] + offset - 1])

@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from ncs_core.analysis.typed import parse_amount
 from ncs_core.constraints import Coalition, Constraint, Heavier, Required, Threshold
 from ncs_core.problem import Table
+from ncs_core.tables.typed_input import parse_amount
 from pages.answers.limits import add_constraint, show_constraints
 from pages.common import session, work
-from pages.common.widgets import literal, show_rule, some_of
+from pages.common.widgets import escape_markdown, show_rule, some_of
 
 Reader = Callable[[], Constraint]
 
@@ -35,9 +35,9 @@ def show_beliefs() -> None:
     with right:
         model = work.current_model()
         if model and (result := session.current_study().result) and study.has_evidence:
-            st.subheader(literal(result.headline), anchor=False)
+            st.subheader(escape_markdown(result.headline), anchor=False)
             if result.overruled:
-                st.markdown(f":red[**Overruled:**] {literal(some_of(result.overruled, 8))}")
+                st.markdown(f":red[**Overruled:**] {escape_markdown(some_of(result.overruled, 8))}")
                 st.page_link("pages/answers/conflicts.py", label="See the ways out", icon=":material/arrow_forward:")
             with st.container(key="rule"):
                 show_rule(model)

@@ -6,14 +6,14 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from ncs_core.analysis.typed import parse_score, parse_span, score_text, span_text
 from ncs_core.model import Model
 from ncs_core.model.edits import blank_model, with_coalition, with_threshold, with_veto, with_votes
 from ncs_core.model.words import effective_upset
 from ncs_core.problem import ALWAYS, Direction
+from ncs_core.tables.typed_input import parse_score, parse_span, score_text, span_text
 from ncs_core.upsets import Votes, coalition, members
 from pages.answers.draft import Draft
-from pages.common.widgets import literal, pick_projects_from
+from pages.common.widgets import escape_markdown, pick_projects_from
 
 _NOT_RATED = "not rated"
 
@@ -40,7 +40,7 @@ def threshold_controls(draft: Draft, *, veto: bool = False) -> None:
                 (model.tolerated[boundary][i] if model.tolerated else ALWAYS) if veto else model.profiles[boundary][i]
             )
             text = "" if veto and span == ALWAYS else span_text(criterion, span)
-            title = f"No {literal(label)} unless {bound}" if veto else f"For {literal(label)}, {bound}"
+            title = f"No {escape_markdown(label)} unless {bound}" if veto else f"For {escape_markdown(label)}, {bound}"
             draft.text_input(title, text, f"span-{veto}-{i}-{boundary}", partial(moved, boundary))
     example = " < ".join(criterion.levels) or ("2 to 5" if criterion.direction is Direction.PEAK else "a number")
     hint = (
@@ -48,7 +48,7 @@ def threshold_controls(draft: Draft, *, veto: bool = False) -> None:
         if veto
         else "Or click a coalition in the diagram."
     )
-    st.caption(literal(f"Type {example}{'' if veto else ', always or never'}, and press Enter. {hint}"))
+    st.caption(escape_markdown(f"Type {example}{'' if veto else ', always or never'}, and press Enter. {hint}"))
 
 
 def coalition_controls(draft: Draft, boundary: int | None) -> None:
@@ -83,7 +83,11 @@ def votes_controls(draft: Draft) -> None:
             majority = len(weights) // 2 + 1
             needed = [
                 st.number_input(
-                    literal(f"Needed for {label}"), 0, 10**11, max(0, votes[h].needed) if votes else majority, width=130
+                    escape_markdown(f"Needed for {label}"),
+                    0,
+                    10**11,
+                    max(0, votes[h].needed) if votes else majority,
+                    width=130,
                 )
                 for h, label in enumerate(model.categories[1:])
             ]

@@ -6,15 +6,15 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from ncs_core.analysis.typed import parse_amount
 from ncs_core.constraints import Constraint, Limit
 from ncs_core.methods import METHODS
 from ncs_core.model.edits import blank_model
 from ncs_core.problem import Table
+from ncs_core.study import Study
 from ncs_core.tables import column_cells, number_columns
-from ncs_core.workshop import Study
+from ncs_core.tables.typed_input import parse_amount
 from pages.common import session
-from pages.common.widgets import literal
+from pages.common.widgets import escape_markdown
 
 T = TypeVar("T")
 
@@ -36,7 +36,7 @@ def ask_limit(table: Table, key: str) -> Callable[[], Limit]:
     def read() -> Limit:
         at_least, at_most = (parse_amount(text) if text.strip() else None for text in ends)
         limit = Limit(at_least=at_least, at_most=at_most, weight=weight, group=group)
-        limit.whole(table)
+        limit.scaled_integers(table)
         return limit
 
     return read
@@ -47,7 +47,7 @@ def show_removable(items: Sequence[T], key: str, keep: Callable[[list[T]], Any],
     for number, item in enumerate(items):
         if isinstance(item, shown):
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                st.markdown(literal(str(item)), width="stretch")
+                st.markdown(escape_markdown(str(item)), width="stretch")
                 rest = [*items[:number], *items[number + 1 :]]
                 st.button("Remove", key=f"remove-{key}-{number}", type="tertiary", on_click=keep, args=(rest,))
 

@@ -10,11 +10,11 @@ from ncs_core.analysis.wording import basis_note, certainty, improvement_line, s
 from ncs_core.budget import Budget
 from ncs_core.figures import hasse, profiles_figure, shares_figure
 from ncs_core.model import Model
+from ncs_core.study import Study
 from ncs_core.text import listed
-from ncs_core.workshop import Study
 from pages.answers.opening import overruled, question
 from pages.common import work
-from pages.common.widgets import chart, is_dark, literal, pick_boundary, pick_projects_from, views
+from pages.common.widgets import chart, escape_markdown, is_dark, pick_boundary, pick_projects_from, views
 
 _WAYS_SHOWN = 5
 
@@ -30,15 +30,15 @@ def show_project(study: Study, model: Model, bar: DeltaGenerator) -> None:
     why, row = analysis.explain(model, table, project), table.row(project)
     left, right = st.columns(2, gap="medium")
     with left:
-        st.header(literal(f"{project} gets {why.category}"), anchor=False)
+        st.header(escape_markdown(f"{project} gets {why.category}"), anchor=False)
         verdict = "which this rule overrules" if project in overruled(study) else "which this rule restores"
         rated = f"The committee gave it {table.rating_label(row)}, {verdict}."
-        st.caption(literal(rated if table.rated[row] else "The committee has not rated it."))
-        st.markdown(f"**Why, in this rule?** {literal(str(why))}")
+        st.caption(escape_markdown(rated if table.rated[row] else "The committee has not rated it."))
+        st.markdown(f"**Why, in this rule?** {escape_markdown(str(why))}")
         _show_ways_up(study, model, project)
         if why.category != table.categories[0]:
             st.markdown(
-                f"**How far may it slip?** {literal(slack_sentence(model, analysis.slack(model, table, project)))}"
+                f"**How far may it slip?** {escape_markdown(slack_sentence(model, analysis.slack(model, table, project)))}"
             )
     with right:
         _show_picture(study, model, project, table.category(why.category))
@@ -56,7 +56,7 @@ def _show_ways_up(study: Study, model: Model, project: str) -> None:
 
     shown, count = work.answer(("ways up", table, asked, project), ways, label="Checking the ways up") or ([], 0)
     if shown:
-        lines = [f"- {literal(improvement_line(each))}" for each in shown]
+        lines = [f"- {escape_markdown(improvement_line(each))}" for each in shown]
         more = [f"- and {count - len(shown):,} more, none of them shorter"] * (count > len(shown))
         st.markdown("\n".join(["**What would it take** to gain a category?", *lines, *more]))
 
@@ -75,7 +75,7 @@ def _show_certainty(study: Study, project: str) -> None:
         return
     possible, forcing, shares = found
     because = f", because of {listed(forcing)}" if forcing else ""
-    st.markdown(f"**How sure?** {literal(f'It gets {certainty(possible)}{because}.')}")
+    st.markdown(f"**How sure?** {escape_markdown(f'It gets {certainty(possible)}{because}.')}")
     if shares:
         chart(shares_figure({project: shares}, table.categories, dark=is_dark()), key="shares")
     st.caption(f"{'The shares are estimates from sampled rules. ' * bool(shares)}{basis_note(overruled(study))}")
@@ -102,6 +102,6 @@ def _show_picture(study: Study, model: Model, project: str, level: int) -> None:
         chart(profiles_figure(model, table, ranges=ranges, **marks), key="profiles")
     else:
         forced = study.forced(model)
-        diagram = hasse(model, table, boundary, evidence=forced, **marks)
+        diagram = hasse(model, table, boundary, forced=forced, **marks)
         chart(diagram.figure, key="hasse")
-        st.caption(literal(diagram.note))
+        st.caption(escape_markdown(diagram.note))

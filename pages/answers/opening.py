@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from ncs_core.model import Model
-from ncs_core.workshop import Study
+from ncs_core.study import Study
 from pages.common import session, work
 
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 import streamlit as st
 
 from ncs_core.analysis import spending_limit
-from ncs_core.analysis.typed import parse_amount
 from ncs_core.constraints import Limit, Quota
 from ncs_core.tables import number_columns
 from ncs_core.tables.numbers import number_text
+from ncs_core.tables.typed_input import parse_amount
 from pages.answers.limits import add_constraint, ask_limit, show_constraints, show_removable
 from pages.answers.opening import study_with_model
 from pages.answers.selection import show_selection

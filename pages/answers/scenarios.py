@@ -3,15 +3,15 @@
 import streamlit as st
 
 from ncs_core import analysis
-from ncs_core.workshop import Study
-from ncs_core.workshop.study import Scenario
+from ncs_core.study import Study
+from ncs_core.study.study import Scenario
 from pages.common import session, work
-from pages.common.widgets import literal, show_rule, some_of
+from pages.common.widgets import escape_markdown, show_rule, some_of
 
 
 def show_differences(change: analysis.Comparison) -> None:
     if change.broken:
-        st.markdown(f":red[**Ratings that would break:**] {literal(some_of(change.broken, 8))}")
+        st.markdown(f":red[**Ratings that would break:**] {escape_markdown(some_of(change.broken, 8))}")
     for frame in (change.moved, change.thresholds, change.coalitions):
         if len(frame):
             st.dataframe(frame, hide_index=True, row_height=27, height=min(230, 38 + 27 * len(frame)))

@@ -8,10 +8,10 @@ from streamlit.delta_generator import DeltaGenerator
 from ncs_core import analysis
 from ncs_core.figures import budget_figure
 from ncs_core.model import Model
+from ncs_core.study import Study
 from ncs_core.tables import column_cells, column_numbers
-from ncs_core.workshop import Study
 from pages.common import work
-from pages.common.widgets import chart, is_dark, literal, name_width, pick_projects_from
+from pages.common.widgets import chart, escape_markdown, is_dark, name_width, pick_projects_from
 
 
 def show_selection(study: Study, model: Model, top: DeltaGenerator) -> None:
@@ -26,7 +26,7 @@ def show_selection(study: Study, model: Model, top: DeltaGenerator) -> None:
     best = work.answer(("portfolio", inputs), lambda budget: analysis.select_portfolio(*inputs, time_limit=budget))
     if best is None:
         return
-    top.header(literal(best.headline(table.categories)), anchor=False)
+    top.header(escape_markdown(best.headline(table.categories)), anchor=False)
     cap, levels = analysis.spending_limit(limits), analysis.standing(model, table)
     rows = sorted(map(table.row, best.selected), key=lambda row: -levels[row])
     frame = pd.DataFrame({"Selected": table.names_of(rows), "Rating": [table.categories[levels[row]] for row in rows]})
@@ -50,7 +50,7 @@ def show_selection(study: Study, model: Model, top: DeltaGenerator) -> None:
             why = work.answer(
                 ("left out", inputs, project), lambda b: analysis.why_left_out(*inputs, project, time_limit=b)
             )
-            st.markdown(literal(why or ""))
+            st.markdown(escape_markdown(why or ""))
         if cap and cap.weight:
             curve = work.answer(("curve", inputs), lambda budget: analysis.budget_curve(*inputs, time_limit=budget))
             if curve:

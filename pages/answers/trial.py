@@ -10,13 +10,13 @@ from ncs_core import analysis
 from ncs_core.figures import hasse, profiles_figure
 from ncs_core.learning import Result
 from ncs_core.model.edits import blank_model, with_coalition
-from ncs_core.workshop import Study
-from ncs_core.workshop.study import Scenario, Standing
+from ncs_core.study import Study
+from ncs_core.study.study import Scenario, Standing
 from pages.answers import controls
 from pages.answers.draft import Draft
 from pages.answers.scenarios import show_differences
 from pages.common import session, work
-from pages.common.widgets import chart, is_dark, literal, pick_boundary, show_rule, views
+from pages.common.widgets import chart, escape_markdown, is_dark, pick_boundary, show_rule, views
 
 
 def show_trial(bar: DeltaGenerator) -> None:
@@ -74,7 +74,7 @@ def _show_picture(draft: Draft) -> int | None:
     else:
         diagram = hasse(model, table, shown, overruled=broken, dark=is_dark())
         chart(diagram.figure, key="what-if-hasse", on_click=flip)
-        st.caption(literal(f"Click a coalition to make it enough, or not. {diagram.note}"))
+        st.caption(escape_markdown(f"Click a coalition to make it enough, or not. {diagram.note}"))
     return boundary
 
 

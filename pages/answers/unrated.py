@@ -7,11 +7,11 @@ from ncs_core import analysis
 from ncs_core.analysis.wording import basis_note
 from ncs_core.figures import shares_figure
 from ncs_core.model import Model
+from ncs_core.study import Study
 from ncs_core.text import listed
-from ncs_core.workshop import Study
 from pages.answers.opening import overruled, question
 from pages.common import session, work
-from pages.common.widgets import chart, is_dark, literal, name_width
+from pages.common.widgets import chart, escape_markdown, is_dark, name_width
 from pages.room.spread import show_scores
 
 _LISTED = 200
@@ -61,13 +61,13 @@ def show_unrated(study: Study, model: Model) -> None:
 
 
 def _ask(study: Study, project: str) -> None:
-    st.header(literal(f"Discuss next: {project}"), anchor=False)
+    st.header(escape_markdown(f"Discuss next: {project}"), anchor=False)
     with st.container(border=True):
         show_scores(study.table, project)
         with st.container(horizontal=True, vertical_alignment="center", key="rate"):
             st.markdown("The committee gives it:", width="content")
             for number, label in enumerate(study.table.categories):
-                st.button(literal(label), key=f"rate-{number}-{project}", on_click=_rate, args=(project, label))
+                st.button(escape_markdown(label), key=f"rate-{number}-{project}", on_click=_rate, args=(project, label))
 
 
 def _rate(project: str, label: str) -> None:

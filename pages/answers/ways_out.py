@@ -10,10 +10,10 @@ from ncs_core import analysis
 from ncs_core.analysis.repairs import Repair
 from ncs_core.analysis.wording import repair_lines
 from ncs_core.learning import Settings
+from ncs_core.study import Study
 from ncs_core.text import counted, listed
-from ncs_core.workshop import Study
 from pages.common import session, work
-from pages.common.widgets import literal
+from pages.common.widgets import escape_markdown
 
 _REPAIRS_IN_VIEW = 3
 _MOST_REPAIRS = 60
@@ -33,7 +33,7 @@ def show_repairs(study: Study, top: DeltaGenerator) -> list[Repair]:
     if repairs:
         sizes = listed(map(str, sorted({len(each) for each in repairs})), "or")
         common = analysis.in_every_repair(repairs)
-        always = f" Each of these changes **{literal(listed(common))}**." if common and len(repairs) > 1 else ""
+        always = f" Each of these changes **{escape_markdown(listed(common))}**." if common and len(repairs) > 1 else ""
         top.markdown(f"The smallest repair makes {sizes} change{'s' * (sizes != '1')}.{always}")
         st.caption(f"{counted(len(repairs), 'smallest repair')}, the likeliest first")
         for number, repair in enumerate(repairs[:_REPAIRS_IN_VIEW]):
@@ -51,7 +51,7 @@ def _show_repair(study: Study, number: int, repair: Repair) -> None:
         session.save(study.with_table(table).with_constraints(constraints))
 
     with st.container(border=True, horizontal=True, vertical_alignment="center", wrap=False):
-        st.markdown("  \n".join(map(literal, repair_lines(study.table, repair))), width="stretch")
+        st.markdown("  \n".join(map(escape_markdown, repair_lines(study.table, repair))), width="stretch")
         st.button("Apply", key=f"apply-{number}", type="secondary" if number else "primary", on_click=apply)
 
 
@@ -77,7 +77,9 @@ def show_locks(study: Study, repairs: list[Repair], conflicts: analysis.Conflict
     with st.container(horizontal=True, gap="xsmall", key="locks"):
         for name in dict.fromkeys([*locked, *list(dict.fromkeys(disputed))[:_MOST_LOCKS]]):
             label, icon = (f"Unlock {name}", "lock") if name in locked else (name, "lock_open")
-            st.button(literal(label), key=f"lock-{name}", icon=f":material/{icon}:", on_click=toggle, args=(name,))
+            st.button(
+                escape_markdown(label), key=f"lock-{name}", icon=f":material/{icon}:", on_click=toggle, args=(name,)
+            )
 
 
 def show_richer_families(study: Study) -> None:

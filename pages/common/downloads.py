@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from ncs_core.workshop import Study
-from ncs_core.workshop.file import SUFFIX
+from ncs_core.study import Study
+from ncs_core.study.file import SUFFIX
 
 
 def download(label: str, name: str, suffix: str, build: Callable[[], bytes | str], key: str | None = None) -> None:

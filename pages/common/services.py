@@ -9,10 +9,10 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from ncs_core import learning
-from ncs_core.workshop.access import Gate
-from ncs_core.workshop.jobs import Jobs
-from ncs_core.workshop.server import is_shared
-from ncs_core.workshop.store import Store
+from ncs_core.server.access import Gate
+from ncs_core.server.jobs import Jobs
+from ncs_core.server.launch import is_shared
+from ncs_core.store.store import Store
 
 store = Store()
 # Apart, so that long questions never keep an edit waiting for its rule.

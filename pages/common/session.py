@@ -8,13 +8,13 @@ from typing import Any
 import streamlit as st
 
 from ncs_core.errors import InputError
-from ncs_core.workshop import Study
-from ncs_core.workshop.access import Visitor, identify
-from ncs_core.workshop.database import StoreError
-from ncs_core.workshop.desk import Desk
-from ncs_core.workshop.jobs import Job
-from ncs_core.workshop.keys import Denied
-from ncs_core.workshop.server import is_shared
+from ncs_core.server.access import Visitor, identify
+from ncs_core.server.desk import Desk
+from ncs_core.server.jobs import Job
+from ncs_core.server.launch import is_shared
+from ncs_core.store.database import StoreError
+from ncs_core.store.keys import Denied
+from ncs_core.study import Study
 from pages.common import services
 from pages.common.widgets import show_error
 

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import streamlit as st
 
-from ncs_core.workshop.access import Visitor
-from ncs_core.workshop.database import StoreError
+from ncs_core.server.access import Visitor
+from ncs_core.store.database import StoreError
 from pages.common import services, session
 from pages.common.downloads import study_download
-from pages.common.widgets import literal
+from pages.common.widgets import escape_markdown
 
 _HERE = Path(__file__).parent
 _WATCH_SECONDS = 1
@@ -39,7 +39,9 @@ def run(page: st.Page) -> None:
         with st.container(key="messages"):
             session.show_errors()
             if desk.fault:
-                st.error(f"**Your changes are not being saved.** {literal(str(desk.fault))} Keep this tab open, or:")
+                st.error(
+                    f"**Your changes are not being saved.** {escape_markdown(str(desk.fault))} Keep this tab open, or:"
+                )
                 study_download(desk.study.name, desk.file, key="rescue")
         with session.reporting():
             page.run()

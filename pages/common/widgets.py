@@ -19,7 +19,7 @@ _PROJECTS_OFFERED = 5000
 _CHART_CONFIG = {"displayModeBar": False, "displaylogo": False, "showSendToCloud": False, "scrollZoom": False}
 
 
-def literal(text: str) -> str:
+def escape_markdown(text: str) -> str:
     """Users' text for any place that reads Markdown: labels, captions, alerts, buttons, tabs. For display only."""
     # Backslashes alone do not stop autolinks, arrows and :name: codes. An invisible joiner does, but it also hides a
     # word from the browser's search, so plain words go without.
@@ -38,7 +38,7 @@ def show_error(error: Exception) -> None:
     """The summary, and a line for each of an InputError's details."""
     summary, details = (error.summary, error.details) if isinstance(error, InputError) else (str(error), ())
     few = details if len(details) <= _DETAILS_SHOWN else ()
-    st.error("\n".join([literal(summary), *(f"- {literal(line)}" for line in few)]))
+    st.error("\n".join([escape_markdown(summary), *(f"- {escape_markdown(line)}" for line in few)]))
     if details and not few:
         st.dataframe({"What is wrong": details}, hide_index=True, height=220)
 
@@ -47,8 +47,8 @@ def show_rule(model: Model) -> None:
     """The rule in plain words, best category first."""
     blocks = []
     for paragraph in rule_in_words(model):
-        lead = f"**{literal(paragraph.lead)}**"
-        blocks.append("\n".join([lead, *(f"- {literal(point)}" for point in paragraph.points)]))
+        lead = f"**{escape_markdown(paragraph.lead)}**"
+        blocks.append("\n".join([lead, *(f"- {escape_markdown(point)}" for point in paragraph.points)]))
     st.markdown("\n\n".join(blocks))
 
 

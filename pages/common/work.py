@@ -11,9 +11,9 @@ import streamlit as st
 from ncs_core.budget import Budget, Progress
 from ncs_core.errors import InputError, Undecided
 from ncs_core.model import Model
-from ncs_core.workshop.jobs import Busy, Job
+from ncs_core.server.jobs import Busy, Job
 from pages.common import services, session
-from pages.common.widgets import literal, show_error
+from pages.common.widgets import escape_markdown, show_error
 
 T = TypeVar("T")
 
@@ -60,7 +60,7 @@ def answer(
     except Undecided as error:
         partly = " What is shown is proven; the rest is undecided." if error.partial is not None else ""
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.warning(f"**Undecided.** {literal(str(error))}{partly}")
+            st.warning(f"**Undecided.** {escape_markdown(str(error))}{partly}")
             st.button("Try again", key=_widget_key("again", job), on_click=services.answers.drop, args=(job,))
         return error.partial
     return None
@@ -89,7 +89,7 @@ def current_model(*, explain: bool = True) -> Model | None:
         _no_model("The solve failed, and the server's log says why. Undo the last change, or try other settings.")
     study = desk.study
     if explain and study.current and study.result and study.model is None:
-        st.info(f"{literal(study.result.headline)}. To get the best fit, turn off **Strict** in the settings.")
+        st.info(f"{escape_markdown(study.result.headline)}. To get the best fit, turn off **Strict** in the settings.")
     return study.model
 
 
@@ -100,7 +100,7 @@ def learn_afresh() -> None:
 
 def _no_model(reason: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.warning(literal(reason))
+        st.warning(escape_markdown(reason))
         st.button("Try again", key="solve-again", on_click=learn_afresh)
 
 
@@ -116,7 +116,7 @@ def _poll(job: Job[Any], label: str) -> None:
     progress = job.budget.progress
     state = "stopping" if job.budget.stopped else "waiting for a free worker" if job.queued else _words(progress)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.progress(_fraction(progress), literal(f"{label}: {state}" if state else f"{label}…"))
+        st.progress(_fraction(progress), escape_markdown(f"{label}: {state}" if state else f"{label}…"))
         st.button("Stop", key=_widget_key("stop", job), on_click=job.stop, icon=":material/stop:")
 
 

@@ -5,12 +5,12 @@ import streamlit as st
 from ncs_core.analysis import next_questions
 from ncs_core.budget import Budget
 from ncs_core.problem import Table
+from ncs_core.room.votes import Spread
+from ncs_core.store.rooms import Room
+from ncs_core.study import Study
 from ncs_core.text import counted, listed
-from ncs_core.workshop import Study
-from ncs_core.workshop.room import Room
-from ncs_core.workshop.votes import Spread
 from pages.common import work
-from pages.common.widgets import literal, pick_projects_from
+from pages.common.widgets import escape_markdown, pick_projects_from
 from pages.room.actions import act, adopt, rooms
 from pages.room.spread import show_scores, show_spread
 
@@ -27,7 +27,7 @@ def show_ballot(study: Study, room: Room) -> None:
     )
     if project:
         with st.container(border=True):
-            st.header(literal(project), anchor=False)
+            st.header(escape_markdown(project), anchor=False)
             show_scores(table, project)
             if project in room.votes.revealed:
                 _revealed(table, project, room.votes.spread(project, table))
@@ -47,7 +47,7 @@ def propose_next(study: Study, room: Room) -> None:
     ranked = work.answer(("next questions", table, question), rank, label="Choosing the next project", wait=0.2)
     if best := next((project for project in ranked or () if project != room.project), None):
         st.button(
-            f"Discuss next: {literal(best)}",
+            f"Discuss next: {escape_markdown(best)}",
             key="discuss-next",
             icon=":material/arrow_forward:",
             help="Of the unrated projects, its rating would teach the most about the rule.",
@@ -62,7 +62,7 @@ def _hidden(table: Table, project: str, room: Room) -> None:
     with st.container(key="turnout"):
         st.subheader(f"{len(voted)} of {counted(len(everyone), 'participant')} voted", anchor=False)
     if waiting:
-        st.caption(f"Waiting for {literal(listed(waiting))}")
+        st.caption(f"Waiting for {escape_markdown(listed(waiting))}")
     st.button("Reveal the votes", type="primary", disabled=not voted, on_click=act, args=(rooms.reveal, project))
 
 
@@ -74,14 +74,14 @@ def _revealed(table: Table, project: str, spread: Spread | None) -> None:
             for name, ends in (("median", spread.median), ("range", spread.range)):
                 label = table.range_label(*map(table.category, ends))
                 st.button(
-                    f"Adopt the {name}: {literal(label)}",
+                    f"Adopt the {name}: {escape_markdown(label)}",
                     type="primary" if name == "median" else "secondary",
                     on_click=adopt,
                     args=(project, ends),
                 )
         with st.popover("My own call"):
             for number, label in reversed(list(enumerate(table.categories))):
-                st.button(literal(label), key=f"call-{number}", on_click=adopt, args=(project, label))
+                st.button(escape_markdown(label), key=f"call-{number}", on_click=adopt, args=(project, label))
         st.button("Vote again", type="tertiary", on_click=act, args=(rooms.hide, project))
     if rating := table.rating_label(table.row(project)):
-        st.markdown(f"The committee's rating is **{literal(rating)}**.")
+        st.markdown(f"The committee's rating is **{escape_markdown(rating)}**.")

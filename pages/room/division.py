@@ -3,11 +3,11 @@
 import streamlit as st
 
 from ncs_core.model import Model
-from ncs_core.workshop import Study
-from ncs_core.workshop.division import agreement_table, own_rule
-from ncs_core.workshop.votes import Ballots
+from ncs_core.room.division import agreement_table, own_rule
+from ncs_core.room.votes import Ballots
+from ncs_core.study import Study
 from pages.common import work
-from pages.common.widgets import literal, show_rule, some_of
+from pages.common.widgets import escape_markdown, show_rule, some_of
 
 _NAMES_SHOWN = 12
 
@@ -33,7 +33,7 @@ def show_division(study: Study, model: Model | None, votes: Ballots) -> None:
 
 
 def _show_own_rule(study: Study, model: Model, votes: Ballots, name: str) -> None:
-    st.subheader(f"{literal(name)}'s rule", anchor=False)
+    st.subheader(f"{escape_markdown(name)}'s rule", anchor=False)
     table = votes.table_of(name, study.table)
     if not table.rated.any():
         st.caption("None of their votes is revealed yet.")
@@ -43,8 +43,10 @@ def _show_own_rule(study: Study, model: Model, votes: Ballots, name: str) -> Non
     if own is None or own.result.model is None:
         return
     show_rule(own.result.model)
-    st.caption(f"Learned from their votes alone, as near to the group's as they allow. {literal(own.result.headline)}.")
+    st.caption(
+        f"Learned from their votes alone, as near to the group's as they allow. {escape_markdown(own.result.headline)}."
+    )
     if own.moved:
-        st.markdown(f"It rates these differently: {literal(some_of(own.moved, _NAMES_SHOWN))}.")
+        st.markdown(f"It rates these differently: {escape_markdown(some_of(own.moved, _NAMES_SHOWN))}.")
     else:
         st.markdown("It rates every project as the group's rule does.")

@@ -5,9 +5,9 @@ from urllib.parse import urlsplit
 import segno
 import streamlit as st
 
-from ncs_core.workshop.access import participant_link
-from ncs_core.workshop.room import Room
-from ncs_core.workshop.server import base_url, is_loopback, is_shared, reachable_hosts
+from ncs_core.server.access import participant_link
+from ncs_core.server.launch import base_url, is_loopback, is_shared, reachable_hosts
+from ncs_core.store.rooms import Room
 from pages.room.actions import act, rooms
 
 

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from ncs_core.workshop.database import StoreError
-from ncs_core.workshop.keys import Denied
-from ncs_core.workshop.room import Room
+from ncs_core.store.database import StoreError
+from ncs_core.store.keys import Denied
+from ncs_core.store.rooms import Room
 from pages.common import session, work
 from pages.common.downloads import report_downloads, study_download
-from pages.common.widgets import literal
+from pages.common.widgets import escape_markdown
 from pages.room.actions import rooms
 from pages.room.ballot import propose_next, show_ballot
 from pages.room.division import show_division
@@ -44,7 +44,7 @@ with main:
     model = work.current_model()
     study = desk.study
     if model and study.result:
-        st.caption(literal(study.result.headline))
+        st.caption(escape_markdown(study.result.headline))
 
 if voting.open:
     with proposal:

@@ -6,8 +6,8 @@ import streamlit as st
 
 from ncs_core.figures import level_color
 from ncs_core.problem import Table
+from ncs_core.room.votes import Spread
 from ncs_core.text import counted
-from ncs_core.workshop.votes import Spread
 
 
 def show_scores(table: Table, project: str) -> None:

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from ncs_core.workshop.database import StoreError
-from ncs_core.workshop.keys import Denied
-from ncs_core.workshop.room import LONGEST_NAME, Seat
+from ncs_core.store.database import StoreError
+from ncs_core.store.keys import Denied
+from ncs_core.store.rooms import LONGEST_NAME, Seat
 from pages.common import services, session
-from pages.common.widgets import literal, show_rule
+from pages.common.widgets import escape_markdown, show_rule
 from pages.room.spread import show_scores, show_spread
 
 _FITS_ONE_ROW = 15  # characters
@@ -46,10 +46,12 @@ def follow(shown: Seat | str) -> None:
 
 def ballot(seat: Seat, project: str) -> None:
     table = seat.study.table
-    st.header(literal(project), anchor=False)
+    st.header(escape_markdown(project), anchor=False)
     show_scores(table, project)
     if seat.revealed:
-        st.info(f"The voting has ended. {f'Your vote: {literal(seat.vote)}.' if seat.vote else 'You did not vote.'}")
+        st.info(
+            f"The voting has ended. {f'Your vote: {escape_markdown(seat.vote)}.' if seat.vote else 'You did not vote.'}"
+        )
         if seat.spread:
             show_spread(seat.spread)
         return
@@ -57,7 +59,7 @@ def ballot(seat: Seat, project: str) -> None:
         for number, label in enumerate(table.categories):
             # The project is part of the key, so a tap on its way can never count for the next project.
             st.button(
-                literal(label),
+                escape_markdown(label),
                 key=f"vote-{number}-{table.row(project)}",
                 type="primary" if label == seat.vote else "secondary",
                 width="stretch",
@@ -65,7 +67,7 @@ def ballot(seat: Seat, project: str) -> None:
                 args=(project, label),
             )
     if seat.vote:
-        st.success(f"Your vote: {literal(seat.vote)}. You can change it until the votes are revealed.")
+        st.success(f"Your vote: {escape_markdown(seat.vote)}. You can change it until the votes are revealed.")
     else:
         st.caption("Tap your rating. Nobody sees it until the facilitator reveals the votes.")
 
@@ -81,19 +83,19 @@ with st.container(horizontal_alignment="center"), st.container(width=520):
         st.info(seat)
         st.caption("This app needs cookies.")
     elif seat.name is None:
-        st.header(literal(seat.study.name), anchor=False)
+        st.header(escape_markdown(seat.study.name), anchor=False)
         with st.form("join", border=False):
             st.text_input("Your name", key="participant", max_chars=LONGEST_NAME, autocomplete="given-name")
             st.form_submit_button("Join", type="primary", width="stretch", on_click=join)
     else:
-        st.caption(f"You are {literal(seat.name)} · {literal(seat.study.name)}")
+        st.caption(f"You are {escape_markdown(seat.name)} · {escape_markdown(seat.study.name)}")
         if seat.project:
             ballot(seat, seat.project)
         else:
             st.info("You are in. The first project will appear here.")
         with st.expander("The group's rule so far"):
             if seat.study.model and seat.study.result and seat.study.has_evidence:
-                st.caption(literal(seat.study.result.headline))
+                st.caption(escape_markdown(seat.study.result.headline))
                 show_rule(seat.study.model)
             else:
                 st.caption("There is no rule at the moment.")

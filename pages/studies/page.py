@@ -5,13 +5,13 @@ from functools import partial
 
 import streamlit as st
 
+from ncs_core.server.desk import Desk
+from ncs_core.store.store import Listing
+from ncs_core.study.study import LONGEST_NAME
 from ncs_core.text import counted
-from ncs_core.workshop.desk import Desk
-from ncs_core.workshop.store import Listing
-from ncs_core.workshop.study import LONGEST_NAME
 from pages.common import session
 from pages.common.downloads import study_download
-from pages.common.widgets import literal
+from pages.common.widgets import escape_markdown
 from pages.workbench import dialogs
 
 _A_PAGE = 20
@@ -30,7 +30,7 @@ def rename(number: int) -> None:
 def show_study(listing: Listing) -> None:
     number, is_open = listing.id, listing.id == desk.saved.id
     with st.container(width="stretch", gap=None):
-        st.markdown(f"**{literal(listing.name)}** {':blue-badge[open now]' * is_open}")
+        st.markdown(f"**{escape_markdown(listing.name)}** {':blue-badge[open now]' * is_open}")
         st.caption(f"{counted(listing.projects, 'project')} · changed {listing.changed:%d %B %Y, %H:%M}")
     if st.button("Open", key=f"open-{number}", on_click=on_desk, args=(Desk.open, number)) and is_open:
         st.switch_page("pages/workbench/page.py")

@@ -8,9 +8,9 @@ import streamlit as st
 from ncs_core.errors import InputError
 from ncs_core.formats import lincs_files
 from ncs_core.learning import COMPLETIONS, METHODS, Result, dimacs
-from ncs_core.workshop import Study
+from ncs_core.study import Study
 from pages.common.downloads import download
-from pages.common.widgets import literal
+from pages.common.widgets import escape_markdown
 
 _FULL_FORMULAS = ("coalitions", "separation")
 
@@ -45,7 +45,7 @@ def _offer_lincs(study: Study) -> None:
     try:
         files = lincs_files(study.table, study.model)
     except InputError as error:
-        st.caption(literal(str(error)))
+        st.caption(escape_markdown(str(error)))
         return
 
     def zipped() -> bytes:

@@ -6,9 +6,9 @@ from dataclasses import asdict, fields
 import pandas as pd
 import streamlit as st
 
-from ncs_core.workshop.columns import KINDS, TABLE_KINDS, ColumnChoice, column_choices, with_columns
+from ncs_core.study.columns import KINDS, TABLE_KINDS, ColumnChoice, column_choices, with_columns
 from pages.common import session
-from pages.common.widgets import literal
+from pages.common.widgets import escape_markdown
 from pages.workbench import dialogs
 
 
@@ -48,7 +48,9 @@ def columns_dialog() -> None:
         edited = with_columns(study, choices)
         lost = len(study.constraints + study.limits) - len(edited.constraints + edited.limits)
         if lost:
-            st.warning(literal(f"This also removes the constraints and limits that no longer make sense: {lost}."))
+            st.warning(
+                escape_markdown(f"This also removes the constraints and limits that no longer make sense: {lost}.")
+            )
         if st.button("Apply", type="primary") and session.save(edited):
             dialogs.close()
             st.rerun()

@@ -7,10 +7,10 @@ import streamlit as st
 from ncs_core.errors import InputError
 from ncs_core.model import Model
 from ncs_core.problem import Table
-from ncs_core.workshop.grid import SPARE_ROWS, VERDICT, Grid
-from ncs_core.workshop.store import Conflict
+from ncs_core.store.store import StaleRevision
+from ncs_core.study.grid import SPARE_ROWS, VERDICT, Grid
 from pages.common import session
-from pages.common.widgets import literal, name_width, pick_projects_from, show_error
+from pages.common.widgets import escape_markdown, name_width, pick_projects_from, show_error
 from pages.workbench import dialogs
 
 _ROW_PIXELS = 27
@@ -34,7 +34,7 @@ def save_edits() -> None:
         # No use of the session from here on, where a rerun could come between taking the edits and saving them.
         if grid.take(edits) and grid.table != before:
             if desk.study.table != before:
-                raise Conflict
+                raise StaleRevision
             desk.save(desk.study.with_table(grid.table))
 
 
@@ -106,7 +106,7 @@ def _score_column(header: str) -> Any:
     """A long header is cut, so that several criteria stay in view, and shown whole under the mouse."""
     cut = len(header) > _LONGEST_HEADER
     return st.column_config.TextColumn(
-        header, alignment="right", width=130 if cut else None, help=literal(header) if cut else None
+        header, alignment="right", width=130 if cut else None, help=escape_markdown(header) if cut else None
     )
 
 

@@ -8,14 +8,14 @@ import streamlit as st
 
 from ncs_core.examples import EXAMPLES, example
 from ncs_core.model import Model
+from ncs_core.room.votes import Ballots
+from ncs_core.study import Study
+from ncs_core.study.columns import ColumnChoice
+from ncs_core.study.uploads import is_plain_table, open_files, study_name
 from ncs_core.tables import Sheet, build_table, empty_table, read_columns, read_sheet, read_table, sheet_names
 from ncs_core.text import counted, listed
-from ncs_core.workshop import Study
-from ncs_core.workshop.columns import ColumnChoice
-from ncs_core.workshop.uploads import is_plain_table, open_files, study_name
-from ncs_core.workshop.votes import Ballots
 from pages.common import session
-from pages.common.widgets import literal
+from pages.common.widgets import escape_markdown
 from pages.workbench import dialogs
 from pages.workbench.columns import edit_choices
 
@@ -90,7 +90,7 @@ def _review(
     readings = _kept(f"{origin} readings", version, lambda: read_columns(cells))
     for reading in readings:
         if reading.question:
-            st.warning(literal(reading.question))
+            st.warning(escape_markdown(reading.question))
     # Above the list of columns, which may run off the screen.
     verdict = st.container()
     st.caption("This is how each column was read. Double-click a cell to correct it.")
@@ -116,7 +116,7 @@ def _offer(study: Study, origin: str, votes: Ballots | None = None) -> None:
 
 def _from_example() -> None:
     for name, description in EXAMPLES.items():
-        if st.button(literal(description), width="stretch"):
+        if st.button(escape_markdown(description), width="stretch"):
             _start(Study.introductory() if name == "intro" else Study(description.partition(":")[0], example(name)))
 
 

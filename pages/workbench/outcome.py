@@ -3,9 +3,9 @@
 import streamlit as st
 
 from ncs_core.learning import Result, Status
+from ncs_core.study import Study
 from ncs_core.text import counted
-from ncs_core.workshop import Study
-from pages.common.widgets import literal, some_of
+from pages.common.widgets import escape_markdown, some_of
 
 _NAMED = 4
 
@@ -20,8 +20,8 @@ def show_headline(study: Study) -> None:
         headline = result.headline.partition(":")[0]  # the conflict may be long, and has the next line
     else:
         headline = result.headline
-    st.header(literal(headline), anchor=False, width="content")
-    about = [literal(study.name), "a given rule" if study.given else study.settings.family]
+    st.header(escape_markdown(headline), anchor=False, width="content")
+    about = [escape_markdown(study.name), "a given rule" if study.given else study.settings.family]
     if study.constraints:
         about.append(counted(len(study.constraints), "constraint"))
     st.caption(" · ".join(about), text_alignment="right", wrap=False)
@@ -54,10 +54,10 @@ def _findings(result: Result) -> list[str]:
     if not result.finished:
         findings.append("**The search was cut short,** by Stop or by the time limit in Settings.")
     if result.overruled:
-        findings.append(f":red[**Overruled (≠):**] {literal(some_of(result.overruled, _NAMED))}.")
+        findings.append(f":red[**Overruled (≠):**] {escape_markdown(some_of(result.overruled, _NAMED))}.")
     if result.conflict:
         together = {1: "", 2: "both "}.get(len(result.conflict), "all ")
-        findings.append(f"**Why:** {literal(some_of(result.conflict, 2 * _NAMED))} cannot {together}hold.")
+        findings.append(f"**Why:** {escape_markdown(some_of(result.conflict, 2 * _NAMED))} cannot {together}hold.")
     if result.model is None:
         findings.append("Turn off **Strict** in Settings to get the best fit.")
     return findings

@@ -8,13 +8,13 @@ from ncs_core.figures import criterion_stars, hasse, profiles_figure, projects_o
 from ncs_core.learning import as_votes
 from ncs_core.model import Model
 from ncs_core.model.words import coalition_name
+from ncs_core.study import Study
 from ncs_core.upsets import Votes
-from ncs_core.workshop import Study
 from pages.common import work
 from pages.common.widgets import (
     chart,
+    escape_markdown,
     is_dark,
-    literal,
     name_width,
     pick_boundary,
     pick_projects_from,
@@ -68,15 +68,19 @@ def _chosen_projects(study: Study) -> list[str]:
 def _show_hasse(study: Study, model: Model, boundary: int, chosen: list[str], overruled: list[str]) -> None:
     table = study.table
     forced = study.forced(model)
-    diagram = hasse(model, table, boundary, evidence=forced, chosen=chosen, overruled=overruled, dark=is_dark())
+    diagram = hasse(model, table, boundary, forced=forced, chosen=chosen, overruled=overruled, dark=is_dark())
     # A mask means something only under the criteria that it was clicked under.
     chart(diagram.figure, key="hasse", on_click=lambda mask: st.session_state.update(clicked=(model.criteria, mask)))
     criteria, mask = st.session_state.get("clicked", (None, ""))
     with st.container(key="coalition"):
         if criteria == model.criteria:
             names = some_of(projects_on(model, table, boundary, int(mask)), 20) or "no project"
-            st.info(literal(f"Reaching the threshold on exactly {coalition_name(model.criteria, int(mask))}: {names}."))
-        st.caption(literal(f"{diagram.note} Click a coalition to list its projects."))
+            st.info(
+                escape_markdown(
+                    f"Reaching the threshold on exactly {coalition_name(model.criteria, int(mask))}: {names}."
+                )
+            )
+        st.caption(escape_markdown(f"{diagram.note} Click a coalition to list its projects."))
     _show_weights(model)
 
 

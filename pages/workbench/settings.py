@@ -8,7 +8,7 @@ import streamlit as st
 
 from ncs_core.learning import Settings
 from ncs_core.methods import COMPLETIONS, METHODS, VARIANTS, Choice
-from ncs_core.workshop.choices import fitted
+from ncs_core.study.choices import fitted
 from pages.common import session
 
 _WEIGHTS: dict[int, Choice] = {

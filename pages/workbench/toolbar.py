@@ -3,8 +3,8 @@
 import streamlit as st
 
 from ncs_core.model import Model, model_to_json
+from ncs_core.study import Study
 from ncs_core.tables import table_csv, table_xlsx
-from ncs_core.workshop import Study
 from pages.common import session, work
 from pages.common.downloads import download, report_downloads, study_download
 from pages.workbench import dialogs

@@ -5,8 +5,8 @@ from contextlib import closing
 from playwright.sync_api import expect
 
 from ncs_core.examples import example
+from ncs_core.study.file import study_from_json
 from ncs_core.tables import read_table
-from ncs_core.workshop.file import study_from_json
 from tests.browser import driver
 from tests.browser.driver import cell, click, edit_cell, headline, shows
 from tests.browser.server import ROOT

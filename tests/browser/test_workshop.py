@@ -4,11 +4,11 @@ from playwright.sync_api import expect
 
 from ncs_core.learning import Settings
 from ncs_core.problem import Criterion, Table, stars
-from ncs_core.workshop import Study
-from ncs_core.workshop.access import participant_link
-from ncs_core.workshop.file import study_from_json
-from ncs_core.workshop.keys import digest
-from ncs_core.workshop.store import Store
+from ncs_core.server.access import participant_link
+from ncs_core.store.keys import digest
+from ncs_core.store.store import Store
+from ncs_core.study import Study
+from ncs_core.study.file import study_from_json
 from tests.browser import driver
 from tests.browser.driver import PHONE, click, join, shows, text_of, vote
 from tests.browser.server import ROOT, Server

@@ -11,8 +11,8 @@ from click.testing import CliRunner
 
 import ncs_core
 from ncs_core.cli import ncs
-from ncs_core.workshop import Study
-from ncs_core.workshop.store import Store
+from ncs_core.store.store import Store
+from ncs_core.study import Study
 
 CLEAN, CONFLICTS = (str(files("ncs_core.examples") / f"{name}.csv") for name in ("committee", "committee-conflicts"))
 

@@ -6,7 +6,7 @@ import pytest
 from ncs_core.examples import example, intro_model
 from ncs_core.figures import hasse, projects_on
 from ncs_core.figures.lattice import Frontier
-from ncs_core.learning import evidence
+from ncs_core.learning import forced_upsets
 from ncs_core.upsets import Roots, Votes
 from tests.figures.samples import awkward
 
@@ -30,7 +30,7 @@ def edges(diagram):
 
 def test_the_introductory_example():
     model, table = intro_model(), example("intro")
-    diagram = hasse(model, table, 0, evidence=evidence(model, table), overruled=["p6"])
+    diagram = hasse(model, table, 0, forced=forced_upsets(model, table), overruled=["p6"])
     drawn = nodes(diagram)
     assert edges(diagram) == {(mask, mask | bit) for mask in range(16) for bit in (A, B, C, D) if not mask & bit}
     assert {mask for mask, node in drawn.items() if node["symbol"] == "diamond"} == {A | D, B | D}
@@ -42,7 +42,7 @@ def test_the_introductory_example():
 
 def test_an_upset_that_contradicts_the_ratings_is_not_called_forced():
     model = replace(intro_model(), upsets=(Roots(4, (A | B, B | D)),) * 2)
-    drawn = nodes(hasse(model, example("intro"), 0, evidence=evidence(intro_model(), example("intro"))))
+    drawn = nodes(hasse(model, example("intro"), 0, forced=forced_upsets(intro_model(), example("intro"))))
     assert {mask for mask, node in drawn.items() if node["doubt"] == "!"} == {A | B, A | D, A | C | D}
 
 

@@ -41,7 +41,7 @@ def test_the_samples(shared, name):
     folder = shared / "foreign/lincs"
     table = read_lincs_table(folder / "learning-set.csv", folder / "problem.yml")
     model = load_model(folder / name, problem=folder / "problem.yml")
-    assert table.rated.sum() == 200 and model.speaks_of(table) and not model.overrules(table).any()
+    assert table.rated.sum() == 200 and model.matches_columns(table) and not model.overrules(table).any()
 
 
 @pytest.mark.parametrize("seed", range(12))

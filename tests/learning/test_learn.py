@@ -13,7 +13,7 @@ from pysat.solvers import Minisat22
 import ncs_core as ncs
 from ncs_core.examples import intro_model
 from ncs_core.experiments.generator import draw, plant
-from ncs_core.learning import COMPLETIONS, METHODS, VARIANTS, evidence
+from ncs_core.learning import COMPLETIONS, METHODS, VARIANTS, forced_upsets
 from ncs_core.learning.descent import descended
 from ncs_core.problem import Criterion, Table, stars
 from ncs_core.sat.demands import Demands
@@ -46,7 +46,7 @@ def test_the_talks_example():
     slide_4 = [[2, 2, 3, 2], [1, 1, 2, 3], [3, 1, 1, 2], [1, 3, 2, 2], [1, 3, 2, 3], [3, 2, 1, 1]]
     assert (model.criterion_levels(table.scores) + 1).tolist() == slide_4
     assert model.assign(table).tolist() == ["★★", "★", "★★", "★★", "★★★", "★"]
-    least, most = evidence(model, table)[0]
+    least, most = forced_upsets(model, table)[0]
     assert [mask for mask in range(16) if mask in most and mask not in least] == [0b0101, 0b0110, 0b0111]
     assert ncs.as_votes(model).upsets[0] == Votes(4, (1, 1, 0, 2), 3)
     assert ncs.as_votes(replace(model, upsets=(most, most))) is None

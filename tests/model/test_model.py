@@ -10,11 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ncs_core as ncs
-from ncs_core.analysis.typed import parse_span, span_text
 from ncs_core.examples import intro_model
 from ncs_core.model import Model, model_from_dict, model_from_json, model_to_dict, model_to_json
 from ncs_core.model.edits import blank_model, with_coalition, with_threshold, with_veto, with_votes
 from ncs_core.problem import ALWAYS, NEVER, Criterion, Direction, Span, Table
+from ncs_core.tables.typed_input import parse_span, span_text
 from ncs_core.upsets import Ceilings, Roots, Votes, edited
 
 SAMPLE = Path(__file__).with_name("model-format-1.json")

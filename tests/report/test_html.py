@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import ncs_core as ncs
 from ncs_core.report import html_report
-from ncs_core.workshop import Study
+from ncs_core.study import Study
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
 

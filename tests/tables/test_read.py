@@ -236,7 +236,7 @@ def test_data_frames():
 def test_a_model_sorts_a_new_file():
     model = intro_model()
     table = read("Team,D,c,b,a,Jobs", "North,9,9,9,9,3", "South,1,1,1,1,2", like=model)
-    assert model.speaks_of(table) and list(table.extras) == ["Jobs"]
+    assert model.matches_columns(table) and list(table.extras) == ["Jobs"]
     assert model.assign(table).to_dict() == {"North": "★★★", "South": "★"}
     assert model.assign(read("Project,a,b,c,d", "n,9,9,9,8")).tolist() == ["★★★"]
     assert "'d'" in str(refusal("Project,a,b,c", "n,1,2,3", like=model))

@@ -24,9 +24,9 @@ class Centre:
         mirrored = np.array([sign < 0 and len(ranking.scales_of[i]) > 1 for i, sign in ranking.scales])
         picks = np.where(mirrored, len(columns) - 1 - picks, picks)
         probes = np.take_along_axis(columns, picks, axis=0) if len(columns) else columns
-        lean = 2 * posterior.reach_shares(probes) - 1
-        probe, boundary = np.nonzero(np.abs(lean) > 0.02)
-        self._vote = (probes[probe], boundary, lean[probe, boundary])
+        net = 2 * posterior.reach_shares(probes) - 1
+        probe, boundary = np.nonzero(np.abs(net) > 0.02)
+        self._vote = (probes[probe], boundary, net[probe, boundary])
 
     def model(self, kept: np.ndarray) -> Sketch:
         """The central model. It restores the claims `kept` as far as it can."""

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from ncs_core.figures import hasse
-from ncs_core.learning import evidence
+from ncs_core.learning import forced_upsets
 from ncs_core.lesson import worked
 from ncs_core.text import listed
 from pages.common.widgets import chart, is_dark
@@ -27,9 +27,9 @@ def many_models() -> None:
             st.markdown(
                 f"**{name}** accepts {_READINGS[name]}: the new project gets **{model.assign(project).iloc[0]}**"
             )
-            forced = evidence(model, worked.rated())
+            forced = forced_upsets(model, worked.rated())
             diagram = hasse(
-                model, project, 0, evidence=forced, chosen=project.names, dark=is_dark(), width=400, legend=False
+                model, project, 0, forced=forced, chosen=project.names, dark=is_dark(), width=400, legend=False
             )
             chart(diagram.figure, key=f"completion-{name}")
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -8,7 +8,7 @@ from ncs_core.experiments.background import Laboratory
 from ncs_core.experiments.design import FACTORS
 from ncs_core.experiments.generator import HIDDEN
 from ncs_core.text import counted
-from pages.common.widgets import literal, show_error
+from pages.common.widgets import escape_markdown, show_error
 from pages.teaching.study import plots
 
 _DESIGNS = {"class": "For a class: small tables", "talk": "The talk's design: hours", "free": "Free design"}
@@ -88,7 +88,7 @@ def _results(laboratory: Laboratory, was_running: bool) -> None:
             st.progress(len(runs) / laboratory.total, count)
             st.button("Stop", on_click=laboratory.stop)
     elif laboratory.failure:
-        st.error(f"The experiment ended after {count}. {literal(laboratory.failure)}")
+        st.error(f"The experiment ended after {count}. {escape_markdown(laboratory.failure)}")
     elif len(runs) < laboratory.total:
         st.warning(f"Stopped after {count}.")
     if len(runs):

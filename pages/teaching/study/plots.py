@@ -9,7 +9,7 @@ from ncs_core.experiments.summary import Sweep, overview
 from ncs_core.experiments.trial import FRESH_PROJECTS
 from ncs_core.figures import sweep_figure
 from pages.common.downloads import download
-from pages.common.widgets import chart, is_dark, literal
+from pages.common.widgets import chart, escape_markdown, is_dark
 
 _DRAWING = f"""
 Each iteration draws a hidden Uc-NCS model, and every method learns from the same table rated by it. The
@@ -58,7 +58,12 @@ def _growth(sweep: Sweep) -> pd.DataFrame:
         return "  \nor ".join(fits) or "no fit"
 
     rows = [
-        (literal(method_label(method)), fitted(method, "seconds"), fitted(method, "clauses"), sweep.unfinished(method))
+        (
+            escape_markdown(method_label(method)),
+            fitted(method, "seconds"),
+            fitted(method, "clauses"),
+            sweep.unfinished(method),
+        )
         for method in sweep.methods
     ]
     return pd.DataFrame(rows, columns=["Method", "Time grows", "Clauses grow", "Unfinished runs"])

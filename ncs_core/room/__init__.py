@@ -1,0 +1,1 @@
+"""What the participants' votes add up to."""

@@ -1,0 +1,1 @@
+"""The SQLite store: studies with their history, rooms, and keys."""

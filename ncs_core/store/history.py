@@ -1,0 +1,87 @@
+"""The steps of a study in the database. A table is stored once, however many steps and studies share it."""
+
+import threading
+from sqlite3 import Connection
+
+from ncs_core.problem import Table
+from ncs_core.store.database import StoreError
+from ncs_core.study.file import join, split, table_to_json
+from ncs_core.study.schema import StudyEntry, TableEntry
+from ncs_core.study.study import Study
+
+MOST_STEPS = 200
+MOST_BYTES = 100_000_000
+_TABLES_IN_MEMORY = 16
+
+
+class History:
+    """Reads and writes steps within the caller's transaction, and keeps the latest tables decoded."""
+
+    def __init__(self) -> None:
+        self._tables: dict[str, Table] = {}
+        self._lock = threading.Lock()
+
+    def read(self, db: Connection, study: int, step: int) -> Study:
+        at = (study, step)
+        (document,) = db.execute("SELECT document FROM steps WHERE study = ? AND step = ?", at).fetchone()
+        uses = db.execute("SELECT fingerprint FROM uses WHERE study = ? AND step = ? ORDER BY position", at).fetchall()
+        try:
+            return join(StudyEntry.model_validate_json(document), [self._table(db, each) for (each,) in uses])
+        except ValueError as error:
+            raise StoreError(f"Study {study} is damaged in the store.") from error
+
+    def append(self, db: Connection, study: int, step: int, value: Study) -> None:
+        """Write `step`, in place of all that could have been redone, and forget the oldest steps."""
+        db.execute("DELETE FROM steps WHERE study = ? AND (step >= ? OR step < ?)", (study, step, step - MOST_STEPS))
+        entry, tables = split(value)
+        db.execute("INSERT INTO steps VALUES (?, ?, ?)", (study, step, _document(entry, tables)))
+        for position, table in enumerate(tables):
+            if not db.execute("SELECT 1 FROM tables WHERE fingerprint = ?", (table.fingerprint,)).fetchone():
+                content = table_to_json(table)
+                db.execute("INSERT INTO tables VALUES (?, ?, ?)", (table.fingerprint, len(content), content))
+            db.execute("INSERT INTO uses VALUES (?, ?, ?, ?)", (study, step, position, table.fingerprint))
+            self._remember(table.fingerprint, table)
+        self._trim(db, study, step)
+
+    def amend(self, db: Connection, study: int, step: int, value: Study) -> None:
+        """Replace a step with one that has the same tables."""
+        document = _document(*split(value))
+        db.execute("UPDATE steps SET document = ? WHERE study = ? AND step = ?", (document, study, step))
+
+    def sweep(self, db: Connection) -> None:
+        db.execute("DELETE FROM tables WHERE fingerprint NOT IN (SELECT fingerprint FROM uses)")
+
+    def _trim(self, db: Connection, study: int, newest: int) -> None:
+        sizes = db.execute(
+            "SELECT MAX(step) AS last, size FROM uses JOIN tables USING (fingerprint) WHERE study = ?"
+            " GROUP BY fingerprint ORDER BY last DESC",
+            (study,),
+        ).fetchall()
+        total = 0
+        for last, size in sizes:
+            total += size
+            if total > MOST_BYTES and last < newest - 1:  # the last edit can always be undone
+                db.execute("DELETE FROM steps WHERE study = ? AND step <= ?", (study, last))
+                break
+        self.sweep(db)
+
+    def _table(self, db: Connection, fingerprint: str) -> Table:
+        table = self._tables.get(fingerprint)
+        if table is None:
+            (content,) = db.execute("SELECT content FROM tables WHERE fingerprint = ?", (fingerprint,)).fetchone()
+            table = TableEntry.model_validate_json(content).table()
+        self._remember(fingerprint, table)
+        return table
+
+    def _remember(self, fingerprint: str, table: Table) -> None:
+        with self._lock:
+            self._tables.pop(fingerprint, None)
+            self._tables[fingerprint] = table
+            if len(self._tables) > _TABLES_IN_MEMORY:
+                del self._tables[next(iter(self._tables))]
+
+
+def _document(entry: StudyEntry, tables: list[Table]) -> str:
+    document = entry.model_dump_json()
+    join(StudyEntry.model_validate_json(document), tables)  # a step that cannot be read back would lock its study
+    return document

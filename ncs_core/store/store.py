@@ -1,0 +1,170 @@
+"""Everyone's studies, each with its undo history. Every call that names an owner is checked against the study's."""
+
+import time
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from sqlite3 import Connection, Row
+
+from ncs_core.errors import InputError
+from ncs_core.learning.result import Result
+from ncs_core.room.votes import Ballots
+from ncs_core.store.database import Database
+from ncs_core.store.history import History
+from ncs_core.store.keys import Facilitator, owned
+from ncs_core.store.rooms import Rooms, follow_renames, read_votes, write_votes
+from ncs_core.study.file import study_to_json
+from ncs_core.study.study import Study
+
+
+class StaleRevision(InputError):
+    """The study changed since the revision that an edit was made on."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "Your last change was not saved, because another tab had just changed this study. "
+            "This is the study as it now stands: make the change again if you still want it."
+        )
+
+
+@dataclass(frozen=True)
+class Saved:
+    """A study as stored. Each edit, undo and redo raises the revision; the arrival of a result does not."""
+
+    id: int
+    revision: int
+    study: Study
+    can_undo: bool = False
+    can_redo: bool = False
+
+
+@dataclass(frozen=True)
+class Listing:
+    id: int
+    name: str
+    projects: int
+    changed: datetime
+
+
+class Store:
+    """With no path, the store in the user's data folder, or in NCS_DATA_DIR. Its faults are raised as StoreError."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        self.database = Database(path)
+        self._history = History()
+        self.facilitator = Facilitator(self.database)
+        self.rooms = Rooms(self.database, self._history)
+
+    def create(self, owner: str, study: Study, votes: Ballots | None = None) -> Saved:
+        with self.database.writing() as db:
+            (number,) = db.execute(
+                "INSERT INTO studies (owner, name, projects, step, revision, changed, opened)"
+                " VALUES (:owner, :name, :projects, 0, 0, :now, :now) RETURNING id",
+                {"owner": owner, "name": study.name, "projects": len(study.table), "now": time.time()},
+            ).fetchone()
+            self._history.append(db, number, 0, study)
+            write_votes(db, number, votes or Ballots())
+        return Saved(number, 0, study)
+
+    def load(self, owner: str, number: int) -> Saved:
+        with self.database.reading() as db:
+            return self._saved(db, owned(db, owner, number))
+
+    def latest(self, owner: str) -> Saved | None:
+        """The study that the owner last opened or edited."""
+        with self.database.reading() as db:
+            row = db.execute("SELECT * FROM studies WHERE owner = ? ORDER BY opened DESC, id DESC", (owner,)).fetchone()
+            return row and self._saved(db, row)
+
+    def open(self, owner: str, number: int) -> Saved:
+        """Load a study, and make it the owner's latest."""
+        with self.database.writing() as db:
+            row = owned(db, owner, number)
+            db.execute("UPDATE studies SET opened = ? WHERE id = ?", (time.time(), number))
+            return self._saved(db, row)
+
+    def save(self, owner: str, number: int, revision: int, study: Study) -> Saved:
+        """Add a step, unless the study has moved on from `revision`."""
+        with self.database.writing() as db:
+            row = _at_revision(db, owner, number, revision)
+            before = self._history.read(db, number, row["step"])
+            self._history.append(db, number, row["step"] + 1, study)
+            return self._move(db, row, row["step"] + 1, before)
+
+    def travel(self, owner: str, number: int, revision: int, steps: int) -> Saved:
+        """Undo (-1) or redo (+1). Past either end of the history nothing changes."""
+        with self.database.writing() as db:
+            row = _at_revision(db, owner, number, revision)
+            if not _has_step(db, number, row["step"] + steps):
+                return self._saved(db, row)
+            return self._move(db, row, row["step"] + steps, self._history.read(db, number, row["step"]))
+
+    def settle(self, owner: str, number: int, solved: Study, result: Result) -> None:
+        """Give the study its result, if it still waits for the solve that `solved` asked for."""
+        with self.database.writing() as db:
+            step = owned(db, owner, number)["step"]
+            study = self._history.read(db, number, step)
+            if not study.current and study.task == solved.task:
+                self._history.amend(db, number, step, study.with_result(result))
+
+    def delete(self, owner: str, number: int) -> None:
+        with self.database.writing() as db:
+            owned(db, owner, number)
+            db.execute("DELETE FROM studies WHERE id = ?", (number,))
+            self._history.sweep(db)
+
+    def studies(self, owner: str) -> list[Listing]:
+        """The most recently changed first."""
+        return self._listed("WHERE owner = ?", owner)
+
+    def export(self, owner: str, number: int) -> bytes:
+        """The study file, votes included."""
+        with self.database.reading() as db:
+            return self._file(db, owned(db, owner, number))
+
+    def all_studies(self) -> list[Listing]:
+        """Everyone's, for whoever sits at the server's machine."""
+        return self._listed("")
+
+    def recover(self, number: int) -> bytes:
+        """Anyone's study as a study file, for whoever sits at the server's machine."""
+        with self.database.reading() as db:
+            if (row := db.execute("SELECT * FROM studies WHERE id = ?", (number,)).fetchone()) is None:
+                raise InputError(f"The store has no study number {number}.")
+            return self._file(db, row)
+
+    def _listed(self, where: str, *values: str) -> list[Listing]:
+        with self.database.reading() as db:
+            rows = db.execute(f"SELECT * FROM studies {where} ORDER BY changed DESC, id DESC", values).fetchall()
+        return [
+            Listing(row["id"], row["name"], row["projects"], datetime.fromtimestamp(row["changed"])) for row in rows
+        ]
+
+    def _file(self, db: Connection, row: Row) -> bytes:
+        return study_to_json(self._history.read(db, row["id"], row["step"]), read_votes(db, row["id"]))
+
+    def _saved(self, db: Connection, row: Row) -> Saved:
+        number, step = row["id"], row["step"]
+        study = self._history.read(db, number, step)
+        return Saved(number, row["revision"], study, _has_step(db, number, step - 1), _has_step(db, number, step + 1))
+
+    def _move(self, db: Connection, row: Row, step: int, before: Study) -> Saved:
+        db.execute("UPDATE studies SET step = ?, revision = revision + 1 WHERE id = ?", (step, row["id"]))
+        saved = self._saved(db, owned(db, row["owner"], row["id"]))
+        db.execute(
+            "UPDATE studies SET name = :name, projects = :projects, changed = :now, opened = :now WHERE id = :id",
+            {"name": saved.study.name, "projects": len(saved.study.table), "now": time.time(), "id": saved.id},
+        )
+        follow_renames(db, saved.id, before.table, saved.study.table)
+        return saved
+
+
+def _has_step(db: Connection, number: int, step: int) -> bool:
+    return db.execute("SELECT 1 FROM steps WHERE study = ? AND step = ?", (number, step)).fetchone() is not None
+
+
+def _at_revision(db: Connection, owner: str, number: int, revision: int) -> Row:
+    row = owned(db, owner, number)
+    if row["revision"] != revision:
+        raise StaleRevision
+    return row

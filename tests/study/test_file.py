@@ -1,0 +1,157 @@
+import json
+import math
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ncs_core.constraints import Coalition, Limit, Quota, Required, Threshold
+from ncs_core.errors import InputError
+from ncs_core.examples import example
+from ncs_core.formats import lincs_files
+from ncs_core.learning import Settings
+from ncs_core.model import Model, model_to_json
+from ncs_core.problem import Criterion, Direction, Table
+from ncs_core.room.votes import Ballots
+from ncs_core.study import Scenario, Study
+from ncs_core.study.file import study_from_json, study_to_json
+from ncs_core.study.uploads import is_plain_table, open_files
+from ncs_core.tables import table_csv
+from ncs_core.upsets import Roots
+
+SAMPLE = (Path(__file__).parents[1] / "samples" / "format-1.ncs.json").read_bytes()
+
+texts = st.text(min_size=1, max_size=6)
+numbers = st.floats(allow_nan=False, allow_infinity=False)
+json_values = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=3),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner, max_size=2),
+    max_leaves=4,
+)
+
+
+def distinct(least, most):
+    return st.lists(texts, min_size=least, max_size=most, unique_by=lambda text: text.strip().casefold()).map(tuple)
+
+
+@st.composite
+def studies(draw):
+    names, categories, (extra, *headers) = draw(distinct(0, 4)), draw(distinct(2, 4)), draw(distinct(2, 4))
+
+    def column(cells):
+        return draw(st.lists(cells, min_size=len(names), max_size=len(names)))
+
+    criteria = [Criterion(name, draw(st.sampled_from([Direction.MAX, Direction.MIN]))) for name in headers[:-1]]
+    criteria.append(Criterion(headers[-1], levels=("low", "high")))
+    scores = [column((st.sampled_from([0, 1]) if each.levels else numbers) | st.just(math.nan)) for each in criteria]
+    table = Table.of(criteria, np.array(scores, dtype=float).T, categories, names=names)
+    labels = st.sampled_from(categories)
+    table = table.with_ratings(dict(zip(names, column(st.none() | st.tuples(labels, labels)), strict=True)))
+    table = replace(
+        table,
+        locked=np.array(column(st.booleans()), dtype=bool) & table.rated,
+        confidence=np.array(column(st.integers(1, 999))) / 100,
+        extras={extra: tuple(column(st.text(max_size=4)))},
+    )
+    profile = tuple(each.span(1.0 if each.levels else draw(numbers)) for each in criteria)
+    upset = Roots.of(len(criteria), draw(st.lists(st.integers(0, 2 ** len(criteria) - 1), max_size=3)))
+    model = Model(table.criteria, categories, (profile,) * (len(categories) - 1), (upset,) * (len(categories) - 1))
+    constraints = [
+        Threshold(headers[-1], categories[1], at_least="high", locked=True),
+        Coalition(tuple(headers), False),
+        Required(headers[0], category=categories[-1]),
+        Quota(categories[1], at_most=draw(numbers), weight=extra, group=(extra, draw(texts))),
+    ]
+    chosen = Settings(time_limit=draw(st.sampled_from([0.5, math.inf])), seed=draw(st.integers(0, 2**63 - 1)))
+    study = Study(draw(texts), table, chosen, tuple(draw(st.lists(st.sampled_from(constraints), unique=True))))
+    study = study.with_limits([Limit(at_least=draw(numbers))])
+    study = study.with_scenarios([Scenario("same", table, model), Scenario("less", table.take([]), model)])
+    return draw(st.sampled_from([study, study.with_model(model), study.with_model(model).afresh()]))
+
+
+@settings(max_examples=60)
+@given(studies(), st.dictionaries(texts, st.dictionaries(texts, texts, max_size=2), max_size=2), st.frozensets(texts))
+def test_a_study_reads_back_the_same(study, cast, revealed):
+    votes = Ballots(cast, revealed)
+    assert study_from_json(study_to_json(study, votes)) == (study, votes)
+
+
+@pytest.mark.parametrize(
+    "keywords",
+    [
+        {"completion": "max", "variant": "ncs", "veto": True},
+        {"completion": "solver", "method": "coalitions"},
+        {"additivity": 2},
+        {"additivity": 1, "method": "mip"},
+        {"strict": True},
+    ],
+)
+def test_a_learned_result_reads_back_the_same(keywords):
+    study = Study("Conflicts", example("committee-conflicts").take(range(13)), Settings(**keywords))
+    study = study.with_result(study.solve())
+    assert study_from_json(study_to_json(study))[0] == study
+
+
+@settings(max_examples=300)
+@given(st.data())
+def test_a_changed_file_gives_a_usable_study_or_an_input_error(data):
+    parent = document = json.loads(SAMPLE)
+    while True:
+        key = data.draw(st.sampled_from(list(parent) if isinstance(parent, dict) else range(len(parent))))
+        if not (isinstance(parent[key], dict | list) and parent[key] and data.draw(st.integers(0, 7))):
+            break
+        parent = parent[key]
+    if data.draw(st.integers(0, 4)):
+        parent[key] = data.draw(json_values)
+    else:
+        del parent[key]
+    with suppress(InputError):
+        study, votes = study_from_json(json.dumps(document))
+        assert study_from_json(study_to_json(study, votes))[0].table == study.table
+        assert study.model is None or study.result.overruled == study.with_model(study.model).result.overruled
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (SAMPLE[:900], "damaged"),
+        (b"\xff\x00", "damaged"),
+        (b"[" * 100_000, "damaged"),
+        (b'{"format": "ncs-model"}', "not a study file"),
+        (b'{"format": "ncs-study", "version": 2}', "Upgrade"),
+        (SAMPLE.replace(b'"status":"exact"', b'"status":"optimal"'), "does not rate the projects as the file says"),
+        (SAMPLE.replace(b'"criterion":"d"', b'"criterion":"z"'), "a constraint names something"),
+    ],
+    ids=range(7),
+)
+def test_a_bad_file_gets_a_clear_message(content, message):
+    with pytest.raises(InputError, match=message):
+        study_from_json(content)
+
+
+def test_format_1_still_opens(intro):
+    study, votes = study_from_json(SAMPLE)
+    assert (study.name, study.model, study.constraints[0]) == ("Format 1", intro.model, Required("d"))
+    assert study.table.rating_label(0) == "★★ or better"
+    assert (study.scenarios[0].table, study.limits) == (intro.table, (Limit(at_most=12.5, weight="a"),))
+    assert votes == Ballots({"Ann": {"p1": "★★"}, "Bo": {}}, frozenset({"p1"}))
+
+
+def test_the_upload_box_tells_files_apart(intro, committee):
+    model, table = model_to_json(committee.model).encode(), table_csv(committee.table)
+    assert is_plain_table({"projects.csv": table})
+    assert not is_plain_table({"renamed.txt": SAMPLE})
+    assert open_files({"renamed.txt": SAMPLE}, committee)[0].name == "Format 1"
+    for files, current in (({"m.json": model, "next.csv": table}, intro), ({"m.json": model}, committee)):
+        study, _ = open_files(files, current)
+        assert (study.given, study.model, study.table) == (True, committee.model, committee.table)
+    study, _ = open_files({name: text.encode() for name, text in lincs_files(intro.table, intro.model).items()}, intro)
+    assert study.model.describe() == intro.model.describe()
+    with pytest.raises(InputError, match="Add the table"):
+        open_files({"m.json": model}, intro)
+    with pytest.raises(InputError, match="one table"):
+        open_files({"a.csv": table, "b.csv": table}, intro)

@@ -1,0 +1,61 @@
+import numpy as np
+
+from ncs_core.problem import Criterion, Table, stars
+from ncs_core.study.grid import ROWS_A_PAGE, SPARE_ROWS, VERDICT, Grid
+
+NAME, A, B, RATING, LOCKED, CONFIDENCE = "c0", "c1", "c2", "c5", "c6", "c7"
+
+
+def test_each_report_holds_all_the_edits_so_far(intro):
+    grid = Grid(intro.table)
+    assert grid.take({0: {A: "1,5"}})
+    assert not grid.take({0: {A: "1,5"}})
+    assert grid.take({0: {A: "1,5"}, 1: {RATING: "** or better", B: None}})
+    expected = intro.table.with_score("p1", "a", 1.5).with_score("p2", "b", np.nan)
+    assert grid.table == expected.with_ratings({"p2": ("★★", "★★★")})
+    assert grid.take({})
+    assert grid.table == intro.table
+
+
+def test_a_bad_cell_holds_back_no_other_edit(intro):
+    grid = Grid(intro.table)
+    grid.take({0: {A: "9"}})
+    grid.take({0: {A: "nine", B: "1"}, 2: {A: "2"}})
+    assert "'nine'" in str(grid.fault)
+    assert grid.table.scores[[0, 0, 2], [0, 1, 0]].tolist() == [9, 1, 2]
+    grid.take({0: {A: "8", B: "1"}, 2: {A: "2"}})
+    assert (grid.fault, grid.table.scores[0, 0]) == (None, 8)
+
+
+def test_a_long_paste_with_one_bad_cell_keeps_the_rest(intro):
+    grid = Grid(intro.table)
+    grid.take({row: {NAME: f"new {row}", A: "1", B: "?!" if row == 9 else "2"} for row in range(6, 46)})
+    assert len(grid.table) == 46
+    assert np.isnan(grid.table.scores[:, 1]).sum() == 1
+
+
+def test_verdicts_stay_beside_their_rows_as_rows_come_and_go(intro):
+    grid = Grid(intro.table)
+    top = {f"c{column}": "9" for column in range(1, 5)}
+    grid.take({1: dict.fromkeys(grid.headers), 2: {RATING: "1"}, 8: top})
+    frame = grid.frame(intro.model)
+    assert frame[VERDICT][:9].tolist() == ["★★", "", "≠ ★★", "★★", "★★★", "★", "", "", "★★★"]
+    assert frame[NAME][8] == grid.table.names[-1] != ""
+    assert set(grid.frame(None)[VERDICT]) == {""}
+    assert not grid.full
+    grid.take({5 + SPARE_ROWS: top})
+    assert grid.full
+
+
+def test_locks_and_confidence(intro):
+    grid = Grid(intro.table, details=True)
+    grid.take({0: {LOCKED: "yes"}, 1: {CONFIDENCE: "2,5"}})
+    assert (grid.table.locked[0], grid.table.confidence[1]) == (True, 2.5)
+
+
+def test_an_edit_on_a_later_page_touches_only_its_row():
+    table = Table.of([Criterion("_index")], np.arange(2.5 * ROWS_A_PAGE), stars(2))
+    grid = Grid(table, page=1)
+    grid.take({3: {A: "-1"}})
+    assert Grid.pages(table) == 3
+    assert grid.table == table.with_score(table.names[ROWS_A_PAGE + 3], "_index", -1)
