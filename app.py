@@ -11,7 +11,7 @@ def main() -> None:
     if not visitor.owner:
         # No other page exists for a participant, so no deep link leads to one.
         home = st.Page("pages/room/vote.py", title="Vote", url_path="home", default=True)
-        st.navigation([home, vote], position="hidden").run()
+        shell.run_for_guest(st.navigation([home, vote], position="hidden"))
         return
     pages = [
         st.Page("pages/workbench/page.py", title="Workbench", default=True),

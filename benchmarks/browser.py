@@ -145,7 +145,7 @@ def room() -> Rows:
             time.sleep(moment - time.time())
             waits.append(timed(driver.shows, host, "12 of 12 participants voted")[0])
             kept += len(store.rooms.room(owner, number).votes.on(project, table))
-        assert not store.latest(owner).study.current, "the solve ended before the voting did"
+        assert store.latest(owner).study.due, "the solve ended before the voting did"
         store.database.close()
     yield "12 participants voting at once during a solve", "Votes kept", "Until all 12 are on screen: median", "Slowest"
     yield f"{len(waits)} rounds", f"{kept} of {12 * len(waits)}", duration(median(waits)), duration(max(waits))

@@ -17,6 +17,8 @@ from ncs_core.report import html_report
 from ncs_core.report.workbook import workbook
 from ncs_core.store.store import Store
 from ncs_core.study import Study
+from ncs_core.study.actions import edit_cells
+from ncs_core.study.grid import Grid
 
 # Criteria, ratings, unrated projects and wrong ratings.
 SIZES = {"25×6": (6, 20, 5, 2), "128+100 × 9": (9, 128, 100, 4), "1,280+100 × 9": (9, 1280, 100, 4)}
@@ -131,14 +133,7 @@ def rows() -> Rows:
         stored = store.create("owner", Study("Benchmark", table).with_model(model))
 
         def edit() -> None:
-            cells = tables.table_cells(table, slice(0, 500))
-            cells.iloc[0, 1] = "0,5"
-            store.save(
-                "owner",
-                stored.id,
-                stored.revision,
-                stored.study.with_table(tables.replace_cells(table, cells, slice(0, 500))),
-            )
+            store.apply("owner", stored.id, lambda study: edit_cells(study, Grid(study.table).take({0: {"c1": "0,5"}})))
 
         for feature, call, words in (
             ("Export CSV", partial(tables.write_table, table, csv, model), []),

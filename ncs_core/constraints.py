@@ -13,11 +13,11 @@ import numpy as np
 
 from ncs_core.errors import InputError
 from ncs_core.model import Model
-from ncs_core.model.rule import accepted
+from ncs_core.model.sorter import accepted
 from ncs_core.problem import Direction, Table
 from ncs_core.tables import column_cells, column_numbers
-from ncs_core.text import decimal, listed
 from ncs_core.upsets import Votes, coalition, everyone
+from ncs_core.words.constraints import constraint_words
 
 
 def boundary_below(table: Table, category: str) -> int:
@@ -27,15 +27,13 @@ def boundary_below(table: Table, category: str) -> int:
     return number - 1
 
 
-def _bounds(at_least: float | str | None, at_most: float | str | None) -> str:
-    low, high = (decimal(end) if isinstance(end, int | float) else end for end in (at_least, at_most))
-    if low is not None and high is not None:
-        return f"exactly {low}" if low == high else f"between {low} and {high}"
-    return f"at least {low}" if high is None else f"at most {high}"
+class _InWords:
+    def __str__(self) -> str:
+        return constraint_words(self)
 
 
 @dataclass(frozen=True)
-class Threshold:
+class Threshold(_InWords):
     """The threshold of `criterion` for `category` lies within these bounds, in its own units. Equal bounds fix it."""
 
     criterion: str
@@ -45,9 +43,6 @@ class Threshold:
     at_most: float | str | None = None
     locked: bool = False
     kind: Literal["threshold"] = "threshold"
-
-    def __str__(self) -> str:
-        return f"The {self.category} threshold on {self.criterion} is {_bounds(self.at_least, self.at_most)}"
 
     def witnesses(self, table: Table) -> list[tuple[float, bool]]:
         """The bounds as scores that the threshold must accept (True) or reject (False)."""
@@ -71,7 +66,7 @@ class Threshold:
 
 
 @dataclass(frozen=True)
-class Coalition:
+class Coalition(_InWords):
     """These criteria together are, or are not, sufficient: for one category, or by default for every one."""
 
     criteria: tuple[str, ...]
@@ -84,12 +79,6 @@ class Coalition:
     def __post_init__(self) -> None:
         names = (self.criteria,) if isinstance(self.criteria, str) else tuple(self.criteria)
         object.__setattr__(self, "criteria", names)
-
-    def __str__(self) -> str:
-        subject = f"{listed(self.criteria)} {'together are' if len(self.criteria) > 1 else 'alone is'}"
-        scope = f" for {self.category}" if self.category else ""
-        verdict = "enough" if self.sufficient else "not enough"
-        return f"{subject if self.criteria else 'Meeting no threshold is'} {verdict}{scope}"
 
     def mask(self, table: Table) -> int:
         return coalition(map(table.column, self.criteria))
@@ -105,7 +94,7 @@ class Coalition:
 
 
 @dataclass(frozen=True)
-class Required:
+class Required(_InWords):
     """No project gets `category` (by default, any but the worst) without reaching this criterion's threshold.
 
     The threshold must also reject some score: "always" would satisfy the belief emptily.
@@ -116,9 +105,6 @@ class Required:
     category: str | None = None
     locked: bool = False
     kind: Literal["required"] = "required"
-
-    def __str__(self) -> str:
-        return f"{self.criterion} is required{f' for {self.category}' if self.category else ''}"
 
     def others(self, table: Table) -> int:
         return everyone(len(table.criteria)) ^ 1 << table.column(self.criterion)
@@ -143,7 +129,7 @@ class Required:
 
 
 @dataclass(frozen=True)
-class Heavier:
+class Heavier(_InWords):
     """Under weights, `criterion` weighs at least as much as `than`. An interaction is shared among its criteria."""
 
     criterion: str
@@ -151,9 +137,6 @@ class Heavier:
     _: KW_ONLY
     locked: bool = False
     kind: Literal["heavier"] = "heavier"
-
-    def __str__(self) -> str:
-        return f"{self.criterion} weighs at least as much as {self.than}"
 
     def lead(self, table: Table, part: int) -> Fraction:
         """How much a vote for the coalition `part` puts the first criterion ahead, in Shapley value."""
@@ -168,7 +151,7 @@ class Heavier:
 
 
 @dataclass(frozen=True)
-class Limit:
+class Limit(_InWords):
     """Bounds on a set of projects: on their number, or on the total of their `weight` column.
 
     With `group=(column, value)`, only the projects with that value count.
@@ -179,16 +162,6 @@ class Limit:
     at_most: float | None = None
     weight: str | None = None
     group: tuple[str, str] | None = None
-
-    def __str__(self) -> str:
-        return self.about("are selected")
-
-    def about(self, predicate: str) -> str:
-        projects = f"projects with {self.group[0]} = {self.group[1]}" if self.group else "projects"
-        bounds = _bounds(self.at_least, self.at_most)
-        if self.weight:
-            return f"The {projects} that {predicate} total {bounds} on {self.weight}"
-        return f"{bounds.capitalize()} {projects} {predicate}"
 
     def scaled_integers(self, table: Table) -> tuple[list[int], int | None, int | None]:
         """Each project's amount and the two bounds, scaled to whole numbers so that sums are exact."""
@@ -227,9 +200,6 @@ class Quota(Limit):
     _: KW_ONLY
     locked: bool = False
     kind: Literal["quota"] = "quota"
-
-    def __str__(self) -> str:
-        return self.about(f"reach {self.category}")
 
     def holds(self, model: Model, table: Table) -> bool:
         return self.allows(table, model.sort(model.scores_of(table)) > boundary_below(table, self.category))

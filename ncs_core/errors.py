@@ -1,4 +1,4 @@
-"""The two ways in which a call ends without its answer."""
+"""The ways in which a call ends without its answer."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -11,6 +11,16 @@ class InputError(ValueError):
         self.summary = summary
         self.details = tuple(details)
         super().__init__("\n".join([summary, *(f"- {line}" for line in self.details)]))
+
+
+class StaleRevision(InputError):
+    """The study changed in a way that an action cannot be carried over."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "Nothing was changed, because another tab had just changed this study. "
+            "This is the study as it now stands: try again if you still want to."
+        )
 
 
 class Undecided(TimeoutError):

@@ -5,7 +5,7 @@ blow up, so that takes a limit and gives None past it.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,6 +23,10 @@ def coalition(criteria: Iterable[int]) -> int:
 def members(mask: int) -> list[int]:
     mask = int(mask)
     return [criterion for criterion in range(mask.bit_length()) if mask >> criterion & 1]
+
+
+def _renumbered(mask: int, places: Mapping[int, int]) -> int:
+    return coalition(places[criterion] for criterion in members(mask))
 
 
 def everyone(size: int) -> int:
@@ -46,7 +50,8 @@ def minimal_sets(masks: Iterable[int] | np.ndarray) -> tuple[int, ...]:
     kept: list[int] = []
     if len(distinct) <= _FEW:
         for mask in by_size(distinct):
-            kept += [mask] * all(part & ~mask for part in kept)
+            if all(part & ~mask for part in kept):
+                kept.append(mask)
         return tuple(kept)
     left = np.array(sorted(distinct), dtype=np.int64)
     while len(left):
@@ -94,6 +99,14 @@ class Upset(ABC):
     def minimal(self, limit: int = FRONTIER_LIMIT) -> tuple[int, ...] | None:
         """The minimal sufficient coalitions, or None if finding them means listing more than `limit`."""
 
+    @abstractmethod
+    def given(self, always: int, never: int) -> "Upset":
+        """The upset over the other criteria, where those of `always` are present and those of `never` absent."""
+
+    @abstractmethod
+    def renumbered(self, places: Mapping[int, int], size: int) -> "Upset":
+        """Over `size` criteria, of which the new ones play no part. KeyError if one that does has no new place."""
+
     def maximal_insufficient(self, limit: int = FRONTIER_LIMIT) -> tuple[int, ...] | None:
         roots = self.minimal(limit)
         blocking = None if roots is None else hitting_sets(roots, limit)
@@ -119,6 +132,12 @@ class Roots(Upset):
     def minimal(self, limit: int = FRONTIER_LIMIT) -> tuple[int, ...]:
         return self.roots
 
+    def given(self, always: int, never: int) -> "Roots":
+        return Roots.of(self.size, (root & ~always for root in self.roots if not root & never))
+
+    def renumbered(self, places: Mapping[int, int], size: int) -> "Roots":
+        return Roots.of(size, (_renumbered(root, places) for root in self.roots))
+
 
 @dataclass(frozen=True)
 class Ceilings(Upset):
@@ -139,6 +158,13 @@ class Ceilings(Upset):
     def maximal_insufficient(self, limit: int = FRONTIER_LIMIT) -> tuple[int, ...]:
         return self.ceilings
 
+    def given(self, always: int, never: int) -> "Ceilings":
+        return Ceilings.of(self.size, (top | never for top in self.ceilings if top & always == always))
+
+    def renumbered(self, places: Mapping[int, int], size: int) -> "Ceilings":
+        gaps = (_renumbered(gap, places) for gap in complements(self.ceilings, self.size))
+        return Ceilings.of(size, complements(gaps, size))
+
 
 @dataclass(frozen=True)
 class Votes(Upset):
@@ -151,6 +177,22 @@ class Votes(Upset):
     weights: tuple[int, ...]
     needed: int
     interactions: tuple[tuple[int, int], ...] = ()
+
+    @classmethod
+    def of(cls, size: int, terms: Iterable[tuple[int, int]], needed: int) -> "Votes":
+        """From (coalition, votes) terms, which add up. Those of the empty coalition lower the votes needed."""
+        totals: dict[int, int] = {}
+        for part, votes in terms:
+            totals[part] = totals.get(part, 0) + votes
+        interactions = tuple((part, votes) for part, votes in totals.items() if part.bit_count() > 1 and votes)
+        return cls(size, tuple(totals.get(1 << i, 0) for i in range(size)), needed - totals.get(0, 0), interactions)
+
+    def given(self, always: int, never: int) -> "Votes":
+        terms = ((part & ~always, votes) for part, votes in self.terms if not part & never)
+        return Votes.of(self.size, terms, self.needed)
+
+    def renumbered(self, places: Mapping[int, int], size: int) -> "Votes":
+        return Votes.of(size, ((_renumbered(part, places), votes) for part, votes in self.terms), self.needed)
 
     @property
     def terms(self) -> list[tuple[int, int]]:

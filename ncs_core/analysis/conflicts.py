@@ -1,33 +1,68 @@
 """Which ratings and constraints cannot all hold, and why."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Unpack
+from typing import NamedTuple
 
 import numpy as np
 from pysat.solvers import Glucose4
 
-from ncs_core.analysis.inquiry import Inquiry, Question
+from ncs_core.analysis.inquiry import Inquiry
+from ncs_core.analysis.question import Question
+from ncs_core.budget import Budget
+from ncs_core.constraints import Constraint
 from ncs_core.errors import Undecided
-from ncs_core.problem import Table
+from ncs_core.family import Family
 from ncs_core.sat.clashes import room_to_separate
-from ncs_core.text import listed
+from ncs_core.sat.fit import Fit
+from ncs_core.words.conflicts import conflict_reasons, conflict_sentence
 
 _MOST_COMPARISONS = 4_000_000
+_MOST_STEPS = 6
+
+
+class Step(NamedTuple):
+    """`higher` is rated above `lower`, and is better only on these criteria."""
+
+    higher: str
+    lower: str
+    criteria: list[str]
+
+
+class Corner(NamedTuple):
+    """The categories that the rest of a conflict leaves open to one of its projects."""
+
+    project: str
+    rating: str
+    left: list[str]
 
 
 @dataclass(frozen=True)
 class Conflict:
     """Ratings and constraints that no model satisfies together, though one does without any single one of them.
 
-    `sentence` sums it up and `reasons` walk through it.
+    steps: the tightest pairs of its projects. `sentence` sums it up and `reasons` walk through it.
     """
 
     projects: tuple[str, ...]
-    constraints: tuple[str, ...]
-    sentence: str
-    reasons: tuple[str, ...] = ()
+    constraints: tuple[Constraint, ...]
+    steps: tuple[Step, ...]
+    corner: Corner | None
+    in_stars: bool
+
+    @property
+    def dominated(self) -> bool:
+        """Whether it is just a project that is rated above one that is at least as good on every criterion."""
+        return len(self.projects) == 2 and not self.constraints and any(not step.criteria for step in self.steps)
+
+    @property
+    def sentence(self) -> str:
+        return conflict_sentence(self)
+
+    @property
+    def reasons(self) -> tuple[str, ...]:
+        return conflict_reasons(self)
 
 
 @dataclass(frozen=True)
@@ -44,9 +79,9 @@ class Conflicts:
         return len(self.found)
 
 
-def find_conflicts(table: Table, *, limit: int | None = 8, **question: Unpack[Question]) -> Conflicts:
+def conflicts_of(question: Question, limit: int | None, *, budget: Budget) -> Conflicts:
     """Up to `limit` minimal conflicts: there can be thousands. Projects with equal scores and ratings count as one."""
-    with Inquiry(table, **question) as inquiry:
+    with Inquiry(question.about_ratings, budget) as inquiry:
         found: list[Conflict] = []
 
         def answer(complete: bool) -> Conflicts:
@@ -77,10 +112,10 @@ def _minimal_cores(inquiry: Inquiry) -> Iterator[list[int]]:
                 seed = np.setdiff1d(demands.stated, left_out).tolist()
             elif any(core <= set(seed) for core in seen):
                 continue
-            if oracle.solve(seed):
+            if isinstance(answer := oracle.solve(seed), Fit):
                 unexplored.add_clause((np.setdiff1d(demands.stated, seed) + 1).tolist())
                 continue
-            core, minimal = oracle.shrink(oracle.core)
+            core, minimal = oracle.shrink(answer.claims)
             if not minimal:
                 inquiry.budget.check()
             seen.append(set(core))
@@ -100,27 +135,14 @@ def _dominated_pairs(inquiry: Inquiry) -> Iterator[list[int]]:
 
 def _account(inquiry: Inquiry, core: list[int]) -> Conflict:
     demands, table = inquiry.demands, inquiry.table
-    projects = tuple(demands.names([claim for claim in core if claim < demands.ratings]))
-    constraints = tuple(demands.names([claim for claim in core if claim >= demands.ratings]))
-    steps = _steps(inquiry, core)
-    if len(projects) == 2 and not constraints and steps and not steps[0][2]:
-        higher, lower, _ = steps[0]
-        fewer = "has fewer stars" if table.categories[0] == "★" else "is rated lower"
-        return Conflict(projects, (), f"{lower} is at least as good as {higher} on every criterion, yet {fewer}.")
-    members = [f"the rating{'s' * (len(projects) > 1)} of {listed(projects)}"] * bool(projects)
-    members += [f"“{words}”" for words in constraints]
-    sentence = f"No rule of this kind satisfies {listed(members)}{' together' * (len(core) > 1)}."
-    reasons = [
-        f"{higher} is rated above {lower} but beats it only on {listed(criteria)}, so "
-        f"{'that threshold' if len(criteria) == 1 else 'one of those thresholds'} must fall between the two."
-        for higher, lower, criteria in steps[:6]
-        if 0 < len(criteria) < len(table.criteria)
-    ]
-    return Conflict(projects, constraints, sentence, (*reasons, *_cornered(inquiry, core)))
+    projects, constraints = tuple(demands.projects(core)), tuple(demands.constraints_among(core))
+    steps = tuple(step for step in _steps(inquiry, core)[:_MOST_STEPS] if len(step.criteria) < len(table.criteria))
+    conflict = Conflict(projects, constraints, steps, None, in_stars=table.categories[0] == "★")
+    return conflict if conflict.dominated or not projects else replace(conflict, corner=_corner(inquiry, core))
 
 
-def _steps(inquiry: Inquiry, core: list[int]) -> list[tuple[str, str, list[str]]]:
-    """(higher rated, lower rated, the criteria on which the first is better), the tightest pairs first."""
+def _steps(inquiry: Inquiry, core: list[int]) -> list[Step]:
+    """The tightest first."""
     demands = inquiry.demands
     mine = demands.of_claims([claim for claim in core if claim < demands.ratings])
     good, bad = (
@@ -129,25 +151,18 @@ def _steps(inquiry: Inquiry, core: list[int]) -> list[tuple[str, str, list[str]]
     above = demands.boundary[good] >= demands.boundary[bad]
     good, bad = good[above], bad[above]
     steps = []
-    for passing, failing, room in zip(good, bad, room_to_separate(demands, "ncs", good, bad), strict=True):
+    for passing, failing, room in zip(good, bad, room_to_separate(demands, Family.of("ncs"), good, bad), strict=True):
         criteria = [inquiry.table.criteria[i].name for i in np.unique(demands.ranking.owner[room > 0])]
-        steps.append((demands.name(demands.claim[passing]), demands.name(demands.claim[failing]), criteria))
-    return sorted(steps, key=lambda step: len(step[2]))
+        (higher,), (lower,) = (demands.projects([demands.claim[number]]) for number in (passing, failing))
+        steps.append(Step(higher, lower, criteria))
+    return sorted(steps, key=lambda step: len(step.criteria))
 
 
-def _cornered(inquiry: Inquiry, core: list[int]) -> list[str]:
-    """The conflict seen from one project: what the other members leave open to it."""
+def _corner(inquiry: Inquiry, core: list[int]) -> Corner:
     demands, table = inquiry.demands, inquiry.table
-    ratings = [claim for claim in core if claim < demands.ratings]
-    if not ratings:
-        return []
-    model = inquiry.model
-    overruled = demands.claim_of_row[model.overrules(table)] if model else ()
-    claim = next((each for each in ratings if each in overruled), ratings[0])
-    name, rest = demands.name(claim), [each for each in core if each != claim]
+    (name,), rest = demands.projects(core[:1]), core[1:]
     row = table.row(name)
     left = [
-        label for c, label in enumerate(table.categories) if inquiry.oracle.solve([*rest, demands.suppose(row, c, c)])
+        label for c, label in enumerate(table.categories) if inquiry.oracle.fits([*rest, demands.suppose(row, c, c)])
     ]
-    given, rating = listed(left, "or"), table.rating_label(row)
-    return [f"Every rule that satisfies the rest gives {name} {given}, but it is rated {rating}."]
+    return Corner(name, table.rating_label(row), left)

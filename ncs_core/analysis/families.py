@@ -1,18 +1,19 @@
 """Which kind of rule do these ratings need?"""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ncs_core.analysis.question import Question
 from ncs_core.budget import Budget
 from ncs_core.constraints import Constraint, Heavier
 from ncs_core.errors import InputError, Undecided
-from ncs_core.learning import Result, Settings, Status, learn
+from ncs_core.family import Family
+from ncs_core.learning import Result, Settings, Status, learn_with
 from ncs_core.model import Model
-from ncs_core.model.words import rule_in_words
 from ncs_core.problem import Table
+from ncs_core.words.rule import rule_in_words
 
 FAMILIES = tuple(
     Settings(variant=variant, additivity=additivity, veto=veto)
@@ -65,25 +66,22 @@ def compare_families(
     return fits
 
 
-def richer_families(
-    table: Table, *, constraints: Sequence[Constraint] = (), time_limit: float | Budget = 30
-) -> list[Settings]:
+def families_of(question: Question, *, budget: Budget) -> list[FamilyFit]:
+    return compare_families(question.table, constraints=question.constraints, time_limit=budget)
+
+
+def richer_families(question: Question, *, budget: Budget) -> list[Family]:
     """The families in which a model is proven to restore every rating, the simplest first."""
-    budget, found = Budget.of(time_limit), []
+    table, constraints, found = question.table, question.constraints, []
     weighed = any(isinstance(each, Heavier) for each in constraints)
     for settings in FAMILIES:
         if bool(settings.additivity) == weighed:
             quick = replace(settings, strict=True, completion="recommended" if weighed else "min")
-            if _learn(table, quick, constraints, budget).model:
-                found.append(settings)
+            if learn_with(table, quick, constraints, budget).model:
+                found.append(settings.rule_family)
             elif budget.spent:
                 raise Undecided(partial=found)
     return found
-
-
-def _learn(table: Table, settings: Settings, constraints: Sequence[Constraint], budget: Budget) -> Result:
-    keywords: dict[str, Any] = asdict(settings) | {"time_limit": budget}
-    return learn(table, constraints=constraints, **keywords)
 
 
 def _folds(table: Table, count: int) -> list[np.ndarray]:
@@ -115,7 +113,7 @@ def _learned(
             results.append(simpler[done])
         else:
             share = budget.share(budget.remaining / (len(tables) - done if done else 2))
-            results.append(_learn(table, settings, constraints, share))
+            results.append(learn_with(table, settings, constraints, share))
     return results
 
 
@@ -124,7 +122,7 @@ def _summary(table: Table, settings: Settings, results: list[Result], held_out: 
     for result, rows in zip(results[1:], held_out, strict=True):
         given = _model(result).sort(table.scores[rows])
         np.add.at(confusion, (given.clip(table.lowest[rows], table.highest[rows]), given), 1)
-    size = sum(len(paragraph.points) for paragraph in rule_in_words(_model(results[0])))
+    size = sum(len(paragraph.bullets) for paragraph in rule_in_words(_model(results[0])))
     return FamilyFit(settings, results[0], size, confusion)
 
 

@@ -13,7 +13,7 @@ from ncs_core.linear import Program
 from ncs_core.model import Model
 from ncs_core.problem import Table
 from ncs_core.tables import column_numbers
-from ncs_core.text import counted, listed
+from ncs_core.words.answers import left_out_sentence
 
 
 @dataclass(frozen=True)
@@ -22,11 +22,6 @@ class Portfolio:
 
     selected: list[str]
     counts: tuple[int, ...]
-
-    def headline(self, categories: Sequence[str]) -> str:
-        parts = [f"{count:,} rated {label}" for count, label in zip(self.counts, categories, strict=True) if count]
-        total = f"The best selection has {counted(len(self.selected), 'project')}"
-        return f"{total}: {listed(parts[::-1])}" if parts else total
 
 
 def standing(model: Model, table: Table) -> np.ndarray:
@@ -38,7 +33,10 @@ def standing(model: Model, table: Table) -> np.ndarray:
 def select_portfolio(
     model: Model, table: Table, limits: Sequence[Limit], *, time_limit: float | Budget = 30
 ) -> Portfolio:
-    """Raises InputError if no selection meets the limits. Of equally good ones, it takes the cheapest on the budget."""
+    """The projects to select within `limits`: the most of the best category, then of the next, then the cheapest.
+
+    Raises InputError if no selection meets the limits.
+    """
     if portfolio := _Selection(model, table, limits, Budget.of(time_limit)).best(thrifty=True):
         return portfolio
     raise InputError("No selection meets all of these limits.", map(str, limits))
@@ -50,17 +48,8 @@ def why_left_out(
     """What the best selection that includes the project gives up."""
     budget = Budget.of(time_limit)
     best = select_portfolio(model, table, limits, time_limit=budget)
-    if project in best.selected:
-        return f"{project} is selected."
-    if (forced := _Selection(model, table, limits, budget).best(table.row(project), keeping=best.selected)) is None:
-        return f"No selection that includes {project} meets the limits."
-    out = listed(name for name in best.selected if name not in forced.selected)
-    swap = f"Taking {project} would push out {out}" if out else f"{project} could be taken"
-    if forced.counts == best.counts:
-        return f"{swap}, for an equally good portfolio: the choice is the committee's."
-    level = max(c for c, count in enumerate(best.counts) if forced.counts[c] != count)
-    fewer = counted(forced.counts[level], f"{table.categories[level]} project")
-    return f"{swap}, leaving {fewer} instead of {best.counts[level]}."
+    forced = _Selection(model, table, limits, budget).best(table.row(project), keeping=best.selected)
+    return left_out_sentence(project, best, forced, table.categories)
 
 
 def spending_limit(limits: Sequence[Limit]) -> Limit | None:

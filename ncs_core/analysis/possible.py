@@ -1,13 +1,14 @@
 """How sure: what holds in every model that fits."""
 
 from collections.abc import Sequence
-from typing import Unpack
 
 import numpy as np
 
-from ncs_core.analysis.inquiry import Inquiry, Question
+from ncs_core.analysis.inquiry import Inquiry
+from ncs_core.analysis.question import Question
+from ncs_core.budget import Budget
 from ncs_core.errors import Undecided
-from ncs_core.problem import Direction, Span, Table
+from ncs_core.problem import Direction, Span
 from ncs_core.sat.capacity import CapacityProgram
 from ncs_core.sat.fit import Fit
 from ncs_core.sat.oracle import OutOfEffort
@@ -18,15 +19,10 @@ _FIRST_EFFORT = 30
 ThresholdRanges = list[list[tuple[Span, Span] | None]]
 
 
-def possible_categories(
-    table: Table, *, projects: Sequence[str] | None = None, **question: Unpack[Question]
-) -> dict[str, list[str]]:
-    """For each unrated project (or each of `projects`), every category that some fitting model gives it, worst first.
-
-    If time runs out, the Undecided error carries the projects that were settled.
-    """
-    with Inquiry(table, **question) as inquiry:
-        rows = inquiry.rows(projects)
+def possible_of(question: Question, projects: Sequence[str] | None = None, *, budget: Budget) -> dict[str, list[str]]:
+    """Every category that some fitting model gives each project. An Undecided error carries those that were settled."""
+    table, rows = question.table, question.rows(projects)
+    with Inquiry(question, budget) as inquiry:
         possible = np.zeros((len(rows), len(table.categories)), dtype=bool)
         settled = possible.copy()
 
@@ -62,7 +58,7 @@ def _settle(inquiry: Inquiry, rows: np.ndarray, possible: np.ndarray, settled: n
             except OutOfEffort:
                 continue
             settled[place, category] = True
-            if fit:
+            if isinstance(fit, Fit):
                 possible[place, category] = True
                 possible |= _witnessed(inquiry, fit, rows)
         effort *= 4
@@ -70,31 +66,23 @@ def _settle(inquiry: Inquiry, rows: np.ndarray, possible: np.ndarray, settled: n
 
 def _witnessed(inquiry: Inquiry, fit: Fit, rows: np.ndarray) -> np.ndarray:
     """(rows, categories) what the projects get under this fit's profiles, with Tmin and Tmax or else with its votes."""
-    ranking, additivity = inquiry.demands.ranking, inquiry.settings.additivity
+    ranking, additivity = inquiry.demands.ranking, inquiry.family.additivity
     choices: list[Sequence[Upset]]
     if additivity:
         choices = [CapacityProgram.of(fit, additivity).smallest_votes(inquiry.budget) or []]
     else:
         choices = [[fit.least(level) for level in fit.levels], [fit.most(level) for level in fit.levels]]
-    ends = []
-    for ranks in (ranking.worst[rows], ranking.best[rows])[: 1 if ranking.worst is ranking.best else 2]:
-        masks = ranking.coalitions(ranks, fit.thresholds[:, None, :])
-        spared = True if fit.vetoes is None else (ranks >= fit.vetoes[:, None, :]).all(axis=2)
-        passing = [
-            [upset.sufficient(row) for upset, row in zip(fit.spread(each), masks, strict=True)] for each in choices
-        ]
-        ends.append((np.array(passing) & spared).sum(axis=1)[..., None])
+    models = [fit.completed(fit.spread(each)) for each in choices]
+    sides = [ranking.worst] if ranking.worst is ranking.best else [ranking.worst, ranking.best]
+    ends = [np.array([model.sort(ranks[rows]) for model in models])[..., None] for ranks in sides]
     categories = np.arange(len(inquiry.table.categories))
     return np.asarray(((ends[0] <= categories) & (categories <= ends[-1])).any(axis=0))
 
 
-def forcing_ratings(table: Table, project: str, **question: Unpack[Question]) -> list[str] | None:
-    """Where one category is left for a project, ratings and constraints that force it, none of them spare.
-
-    None if several categories are possible.
-    """
-    with Inquiry(table, **question) as inquiry:
-        demands, oracle, row = inquiry.demands, inquiry.oracle, table.row(project)
+def forcing_of(question: Question, project: str, *, budget: Budget) -> list[str] | None:
+    """Ratings and constraints that leave the project one category, none of them spare; None if it has several."""
+    with Inquiry(question, budget) as inquiry:
+        demands, oracle, row = inquiry.demands, inquiry.oracle, question.table.row(project)
         basis = inquiry.basis()
         found = np.flatnonzero(_witnessed(inquiry, basis, np.array([row]))[0]).tolist()
         if len(found) > 1:
@@ -105,9 +93,9 @@ def forcing_ratings(table: Table, project: str, **question: Unpack[Question]) ->
         def forcing(claims: Sequence[int] | np.ndarray) -> set[int] | None:
             used: set[int] = set()
             for escape in escapes:
-                if oracle.solve([*claims, escape]):
+                if isinstance(answer := oracle.solve([*claims, escape]), Fit):
                     return None
-                used |= set(oracle.core) - {escape}
+                used |= set(answer.claims) - {escape}
             return used
 
         if (needed := forcing(basis.claims)) is None:
@@ -118,12 +106,10 @@ def forcing_ratings(table: Table, project: str, **question: Unpack[Question]) ->
         return demands.names(sorted(needed))
 
 
-def threshold_ranges(table: Table, **question: Unpack[Question]) -> ThresholdRanges:
-    """[boundary][criterion] the easiest and the hardest threshold over all fitting models.
-
-    Both are stated at scores of the table, between which nothing is known. A single-peaked criterion has None.
-    """
-    with Inquiry(table, **question) as inquiry:
+def ranges_of(question: Question, *, budget: Budget) -> ThresholdRanges:
+    """[boundary][criterion] the easiest and the hardest threshold over all fitting models."""
+    table = question.table
+    with Inquiry(question, budget) as inquiry:
         ranking, oracle, basis = inquiry.demands.ranking, inquiry.oracle, inquiry.basis()
         x = oracle.encoding.x
         easiest, hardest = basis.thresholds.copy(), basis.thresholds.copy()
@@ -135,7 +121,7 @@ def threshold_ranges(table: Table, **question: Unpack[Question]) -> ThresholdRan
                 trial = limit  # the far end is usually possible, so it goes first
                 while found[boundary, scale] != limit:
                     literal = x.accepts(scale, boundary, trial) if way < 0 else -x.accepts(scale, boundary, trial - 1)
-                    if fit := oracle.solve(basis.claims, given=[literal]):
+                    if isinstance(fit := oracle.solve(basis.claims, given=[literal]), Fit):
                         np.minimum(easiest, fit.thresholds, out=easiest)
                         np.maximum(hardest, fit.thresholds, out=hardest)
                     else:

@@ -1,44 +1,52 @@
 """The smallest ways out of a conflict."""
 
-from typing import Unpack
+from dataclasses import dataclass
 
 import numpy as np
 
-from ncs_core.analysis.inquiry import Inquiry, Question
+from ncs_core.analysis.inquiry import Inquiry
+from ncs_core.analysis.question import Question
+from ncs_core.budget import Budget
 from ncs_core.constraints import Constraint
 from ncs_core.errors import Undecided
 from ncs_core.learning.best_fit import require_compatible
-from ncs_core.problem import Table
 from ncs_core.sat.maxsat import MaxSat
 
-WITHDRAW = "withdraw"
 
-Repair = dict[str, str]
+@dataclass(frozen=True)
+class Repair:
+    """New ratings that fit together, as (project, label), and the constraints to withdraw."""
+
+    ratings: tuple[tuple[str, str], ...]
+    withdrawn: tuple[Constraint, ...] = ()
+
+    @property
+    def changes(self) -> list[str | Constraint]:
+        """The projects and constraints that it touches."""
+        return [*(project for project, _ in self.ratings), *self.withdrawn]
+
+    def as_dict(self) -> dict[str, str]:
+        return dict(self.ratings) | {str(each): "withdraw" for each in self.withdrawn}
 
 
-def find_repairs(table: Table, **question: Unpack[Question]) -> list[Repair]:
-    """Every smallest repair as {project: new rating}, the likeliest first; none if everything fits already.
-
-    A repair's new ratings fit together. "Smallest" counts confidence, and locked ratings stay. An unlocked constraint
-    counts as one rating, and appears as {its words: "withdraw"}. If time runs out, the Undecided error carries the
-    repairs found: each is a smallest one, but there may be more.
-    """
-    with Inquiry(table, **question) as inquiry:
+def repairs_of(question: Question, *, budget: Budget) -> list[Repair]:
+    """Every smallest repair, the likeliest first. An Undecided error carries those found."""
+    with Inquiry(question.about_ratings, budget) as inquiry:
         demands, oracle = inquiry.demands, inquiry.oracle
-        if oracle.solve(demands.stated):
+        if oracle.fits(demands.stated):
             return []
         locked, free = np.flatnonzero(demands.locked), np.flatnonzero(~demands.locked)
         require_compatible(oracle, locked)
-        rows = np.unique(demands.claim_of_row, return_index=True)[1][int(not table.rated.all()) :]
-        shares = inquiry.posterior(demands.stated).category_shares(rows)
+        rows = np.unique(demands.claim_of_row, return_index=True)[1][int(not question.table.rated.all()) :]
+        shares = inquiry.posterior().category_shares(rows)
         found: list[tuple[float, Repair]] = []
 
         def ranked() -> list[Repair]:
-            return [repair for _, repair in sorted(found, key=lambda entry: (-entry[0], sorted(entry[1])))]
+            return [repair for _, repair in sorted(found, key=lambda entry: (-entry[0], sorted(entry[1].as_dict())))]
 
         # Each repair found is ruled out only under this literal, so that other questions may still keep it.
         novel = oracle.formula.fresh("repair is new")
-        search = MaxSat(oracle, locked, free, demands.weights[free], given=[novel])
+        search = MaxSat(oracle, locked, [novel]).prefer(free, demands.weights[free])
         least = np.inf
         try:
             while not search.impossible and search.bound <= least:
@@ -63,22 +71,14 @@ def _rerated(inquiry: Inquiry, kept: list[int], dropped: list[int], shares: np.n
         odds = (shares[claim] + 0.02) * 0.7**steps
         for category in (-odds).argsort(kind="stable").tolist():
             supposed = demands.suppose(rows[0], category, category)
-            if inquiry.oracle.solve([*kept, supposed]):
+            if inquiry.oracle.fits([*kept, supposed]):
                 kept.append(supposed)
                 score += np.log(odds[category] / (0.02 + shares[claim, steps == 0].sum()))
                 changes |= dict.fromkeys(rows, table.categories[category])
                 break
-    repair = {table.names[row]: label for row, label in sorted(changes.items())}
-    return score, repair | {demands.name(claim): WITHDRAW for claim in dropped if claim >= demands.ratings}
+    ratings = tuple((table.names[row], label) for row, label in sorted(changes.items()))
+    return score, Repair(ratings, tuple(demands.constraints_among(dropped)))
 
 
-def in_every_repair(repairs: list[Repair]) -> list[str]:
-    return [name for name in (repairs[0] if repairs else ()) if all(name in repair for repair in repairs)]
-
-
-def apply_repair(
-    table: Table, constraints: tuple[Constraint, ...], repair: Repair
-) -> tuple[Table, tuple[Constraint, ...]]:
-    withdrawn = {str(each) for each in constraints if repair.get(str(each)) == WITHDRAW}
-    ratings = {name: label for name, label in repair.items() if name not in withdrawn}
-    return table.with_ratings(ratings), tuple(each for each in constraints if str(each) not in withdrawn)
+def in_every_repair(repairs: list[Repair]) -> list[str | Constraint]:
+    return [each for each in (repairs[0].changes if repairs else ()) if all(each in other.changes for other in repairs)]

@@ -26,7 +26,6 @@ def learn(output: Path | None, dimacs: Path | None, weights: bool, **given: Any)
 
     from ncs_core import learning
     from ncs_core.model import model_to_dict
-    from ncs_core.study.study import Standing
     from ncs_core.text import listed
 
     for path in (output, dimacs):
@@ -42,19 +41,22 @@ def learn(output: Path | None, dimacs: Path | None, weights: bool, **given: Any)
             constraints=study.constraints,
         )
         dimacs.write_text(formula, encoding="utf-8")
-    result = replace(study, standing=Standing.EDITED if given["model"] else Standing.UNSOLVED).solve()
+    near = study.model if given["model"] else None
+    result = learning.learn_with(study.table, settings, study.constraints, options.budget_of(study), near)
     model, lines = result.model, [f"{result.headline}."]
     answer = asdict(replace(result, model=None)) | {"model": model and model_to_dict(model)}
     if model:
-        lines += [f"Overruled: {listed(result.overruled)}."] * bool(result.overruled)
-        lines += [f"Why: {listed(result.conflict)} cannot all hold."] * bool(result.conflict)
+        if result.overruled:
+            lines.append(f"Overruled: {listed(result.overruled)}.")
+        if result.conflict:
+            lines.append(f"Why: {listed(result.conflict)} cannot all hold.")
         lines += ["", model.describe()]
         if output:
             model.save(output)
         if weights:
             votes = learning.as_votes(model, time_limit=settings.time_limit)
             answer["as_votes"] = votes and model_to_dict(votes)
-            lines += ["", f"As votes:\n{votes.describe()}" if votes else "No weights can express this rule."]
+            lines += ["", f"As points:\n{votes.describe()}" if votes else "No weights can express this rule."]
     if result.formula and settings.method != "auto":
         for noun, counts in vars(result.formula).items():
             lines += ["", f"{noun.capitalize()}:", *(f"{count:>12,}  {family}" for family, count in counts.items())]
@@ -111,7 +113,8 @@ def to_lincs(output: Path, **given: Any) -> None:
     """Write lincs' problem, alternatives and model files."""
     from ncs_core.formats import lincs_files
 
-    study, model = solved(open_study(given))
+    study = open_study(given)
+    model = solved(study)[1] if study.learnable else study.model
     files = {output / name: text for name, text in lincs_files(study.table, model).items()}
     for path in files:
         check_distinct(path, given["table"], given["problem"], given["model"])

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from ncs_core.budget import Budget
 from ncs_core.errors import InputError
 from ncs_core.methods import COMPLETIONS, METHODS, VARIANTS, Choice
 
@@ -75,23 +76,25 @@ def open_study(options: Mapping[str, Any]) -> "Study":
     if options.get("constraints"):
         study = study.with_constraints([*study.constraints, *read_entries(options["constraints"], "constraints")])
     chosen = {each.name: options[each.name] for each in fields(study.settings) if options.get(each.name) is not None}
-    settings = replace(study.settings, **chosen)
-    study = replace(study, settings=settings) if chosen.keys() <= {"time_limit"} else study.with_settings(settings)
+    study = study.with_settings(replace(study.settings, **chosen))
     return study.with_model(model) if model else study
+
+
+def settled(study: "Study") -> "Study":
+    return study.with_result(study.solve()) if study.due else study
 
 
 def solved(study: "Study") -> "tuple[Study, Model]":
     """With the model that it came with, or else a learned one."""
-    if not study.current:
-        study = study.with_result(study.solve())
+    study = settled(study)
     if study.model is None:
-        raise InputError(f"{study.result and study.result.headline}. Use --no-strict for the best fit.")
+        advice = "Use --no-strict for the best fit" if study.learnable else "Rate a few projects, or give a --model"
+        raise InputError(f"{study.headline}. {advice}.")
     return study, study.model
 
 
-def keywords(study: "Study") -> dict[str, Any]:
-    """For a question about all fitting models."""
-    return study.question | {"time_limit": study.settings.time_limit, "model": study.model}
+def budget_of(study: "Study") -> Budget:
+    return Budget(study.settings.time_limit)
 
 
 def read_entries(path: Path, noun: str) -> list[Any]:
@@ -99,7 +102,7 @@ def read_entries(path: Path, noun: str) -> list[Any]:
     from pydantic import TypeAdapter, ValidationError
 
     from ncs_core.constraints import Constraint, Limit
-    from ncs_core.model.schema import damaged
+    from ncs_core.model.reading import damaged
 
     try:
         entries: list[Any] = TypeAdapter(list[Limit] if noun == "limits" else list[Constraint]).validate_json(

@@ -1,13 +1,25 @@
 """Verbs that answer the committee's questions."""
 
 from dataclasses import asdict
+from functools import reduce
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
 import click
 
 from ncs_core.cli import options
-from ncs_core.cli.options import FILE, OUTPUT, check_distinct, keywords, open_study, read_entries, show, solved
+from ncs_core.cli.options import (
+    FILE,
+    OUTPUT,
+    budget_of,
+    check_distinct,
+    open_study,
+    read_entries,
+    settled,
+    show,
+    solved,
+)
 
 
 @click.command()
@@ -17,20 +29,27 @@ from ncs_core.cli.options import FILE, OUTPUT, check_distinct, keywords, open_st
 def explain(project: str, **given: Any) -> None:
     """Why a project has its rating, what it would take to gain one, and how far it may slip."""
     from ncs_core import analysis
-    from ncs_core.analysis.wording import improvement_line, slack_sentence
+    from ncs_core.words import explanations as words
 
     study, model = solved(open_study(given))
     table = study.table
     why, limits = analysis.explain(model, table, project), analysis.slack(model, table, project)
-    ways = analysis.confirmed(table, project, analysis.improvements(model, table, project), **keywords(study))
-    keeps = {name: table.criteria[table.column(name)].phrase(span) for name, span in limits.items()}
-    lines = [
-        f"In this rule, {why}",
-        *["To gain a category:"] * bool(ways),
-        *(f"  - {improvement_line(way)}" for way in ways),
-    ]
-    lines += [slack_sentence(model, limits)] * (why.category != table.categories[0])
-    show(asdict(why) | {"improvements": list(map(asdict, ways)), "slack": keeps}, lines, given)
+    ways = analysis.ways_up(study.question, project, budget=budget_of(study))
+    lines = [f"In this rule, {why}"]
+    if ways:
+        lines += ["To gain a category:", *(f"  - {words.improvement_line(way)}" for way in ways)]
+    if why.level:
+        lines.append(words.slack_sentence(table.criteria, limits))
+    answer = {
+        "project": project,
+        "category": why.category,
+        "reached": why.reached,
+        "why": words.why(why),
+        "why_not_more": words.why_not_more(why),
+        "improvements": list(map(asdict, ways)),
+        "slack": {name: table.criteria[table.column(name)].phrase(span) for name, span in limits.items()},
+    }
+    show(answer, lines, given)
 
 
 @click.command()
@@ -40,27 +59,23 @@ def explain(project: str, **given: Any) -> None:
 def possible(thresholds: bool, **given: Any) -> None:
     """The categories that fitting rules give each unrated project."""
     from ncs_core import analysis
-    from ncs_core.analysis.wording import basis_note, certainty
-    from ncs_core.text import listed
+    from ncs_core.words.answers import basis_note, certainty_phrase
 
-    study, _ = solved(open_study(given))
-    table, asked = study.table, keywords(study)
+    study = settled(open_study(given))
+    table, question = study.table, study.question
     answer: dict[str, dict[str, Any]] = {}
-    lines = [note] if (note := basis_note(study.result.overruled if study.result else [])) else []
+    lines = [basis_note(question)]
     if thresholds:
-        for label, row in zip(table.categories[1:], analysis.threshold_ranges(table, **asked), strict=True):
+        for label, row in zip(table.categories[1:], analysis.ranges_of(question, budget=budget_of(study)), strict=True):
             answer[label] = {
                 c.name: [*map(c.phrase, ends)] for c, ends in zip(table.criteria, row, strict=True) if ends
             }
             lines += [f"{name}, for {label}: from “{easy}” to “{hard}”" for name, (easy, hard) in answer[label].items()]
         return show(answer, lines, given)
-    found = analysis.possible_categories(table, **asked)
-    shares = analysis.category_shares(table, possible=found, **asked).round(3).to_dict("index")
-    for name, labels in found.items():
-        forcing = analysis.forcing_ratings(table, name, **asked) if len(labels) == 1 else None
-        answer[name] = {"possible": labels, "shares": shares[name], "forced_by": forcing}
-        odds = f"sampled rules: {', '.join(f'{label} {shares[name][label]:.0%}' for label in labels)}"
-        lines.append(f"{name}: {certainty(labels)} ({f'because of {listed(forcing)}' if forcing else odds})")
+    found = analysis.how_sure(question, reasons=True, budget=budget_of(study))
+    for name, sure in found.items():
+        answer[name] = asdict(sure) | {"shares": {label: round(share, 3) for label, share in sure.shares.items()}}
+        lines.append(f"{name}: {certainty_phrase(sure)}")
     return show(answer, lines if found else ["Every project is rated."], given)
 
 
@@ -69,10 +84,10 @@ def possible(thresholds: bool, **given: Any) -> None:
 @options.as_json
 def next_(**given: Any) -> None:
     """The unrated projects, the most informative first."""
-    from ncs_core.analysis import next_questions
+    from ncs_core.analysis import most_disputed
 
-    study = open_study(given)
-    names = next_questions(study.table, **keywords(study))
+    study = settled(open_study(given))
+    names = most_disputed(study.question, budget=budget_of(study))
     show(names, names or ["Every project is rated."], given)
 
 
@@ -82,13 +97,23 @@ def next_(**given: Any) -> None:
 @options.as_json
 def conflicts(limit: int, **given: Any) -> None:
     """The minimal sets of ratings that cannot all hold."""
-    from ncs_core.analysis import find_conflicts
+    from ncs_core.analysis import conflicts_of
 
     study = open_study(given)
-    found = find_conflicts(study.table, limit=limit, **keywords(study))
+    found = conflicts_of(study.question, limit, budget=budget_of(study))
     lines = [line for each in found for line in (each.sentence, *(f"  - {reason}" for reason in each.reasons))]
-    lines += ["There are more conflicts than these."] * (not found.complete)
-    answer = {"conflicts": list(map(asdict, found)), "complete": found.complete}
+    if not found.complete:
+        lines.append("There are more conflicts than these.")
+    entries = [
+        {
+            "projects": c.projects,
+            "constraints": [*map(str, c.constraints)],
+            "sentence": c.sentence,
+            "reasons": c.reasons,
+        }
+        for c in found
+    ]
+    answer = {"conflicts": entries, "complete": found.complete}
     show(answer, lines or ["There is no conflict: a rule restores every rating."], given)
 
 
@@ -97,15 +122,15 @@ def conflicts(limit: int, **given: Any) -> None:
 @options.as_json
 def repairs(**given: Any) -> None:
     """Every smallest change of ratings that ends the conflicts, the likeliest first."""
-    from ncs_core.analysis import find_repairs, in_every_repair
-    from ncs_core.analysis.wording import repair_lines
+    from ncs_core.analysis import in_every_repair, repairs_of
     from ncs_core.text import listed
+    from ncs_core.words.conflicts import repair_lines
 
     study = open_study(given)
-    found = find_repairs(study.table, **keywords(study))
+    found = repairs_of(study.question, budget=budget_of(study))
     lines = [f"{number}. {'; '.join(repair_lines(study.table, each))}" for number, each in enumerate(found, 1)]
-    lines += [f"In every one: {listed(common)}."] if (common := in_every_repair(found)) else []
-    show(found, lines or ["Nothing needs repair: a rule restores every rating."], given)
+    lines += [f"In every one: {listed(map(str, common))}."] if (common := in_every_repair(found)) else []
+    show([each.as_dict() for each in found], lines or ["Nothing needs repair: a rule restores every rating."], given)
 
 
 @click.command("what-if")
@@ -121,33 +146,27 @@ def repairs(**given: Any) -> None:
 def what_if(against: Path | None, output: Path | None, **given: Any) -> None:
     """Change scores, ratings or the rule, and see which projects move."""
     from ncs_core.analysis import compare_models
-    from ncs_core.constraints import boundary_below
     from ncs_core.formats import load_model
-    from ncs_core.model.edits import with_coalition, with_threshold
-    from ncs_core.tables.typed_input import parse_score, parse_span
+    from ncs_core.study.changes import Change, SetCoalition, SetRating, SetRule, SetScore, SetThreshold, Trial
     from ncs_core.text import listed
-    from ncs_core.upsets import coalition
+    from ncs_core.words.answers import comparison_headline
 
     check_distinct(output, given["table"])
     study, before = solved(open_study(given))
-    model = solved(study.with_model(load_model(against, given["problem"])))[1] if against else before
-    table = study.table.with_ratings(dict(given["rating"]))
-    for project, name, text in given["score"]:
-        table = table.with_score(project, name, parse_score(table.criteria[table.column(name)], text))
-    for name, category, text in given["threshold"]:
-        i = table.column(name)
-        model = with_threshold(model, boundary_below(table, category), i, parse_span(table.criteria[i], text))
+    changes: list[Change] = [SetRule(load_model(against, given["problem"]))] if against else []
+    changes += [SetRating(project, (label, label)) for project, label in given["rating"]]
+    changes += [*starmap(SetScore, given["score"]), *starmap(SetThreshold, given["threshold"])]
     for sufficient, groups in ((True, given["enough"]), (False, given["not_enough"])):
-        for group in groups:
-            model = with_coalition(
-                model, None, coalition(table.column(n.strip()) for n in group.split("+")), sufficient
-            )
+        changes += [SetCoalition(tuple(map(str.strip, group.split("+"))), None, sufficient) for group in groups]
+    trial = reduce(Trial.then, changes, study.trial)
     if output:
-        model.save(output)
-    change = compare_models(before, model, study.table, table)
+        trial.model.save(output)
+    change = compare_models(before, trial.model, study.table, trial.table)
     frames = {"thresholds": change.thresholds, "coalitions": change.coalitions, "moved": change.moved}
-    lines = [f"{change.headline}."] + [f"\n{each.to_string(index=False)}" for each in frames.values() if len(each)]
-    lines += [f"\nRatings that would break: {listed(change.broken)}."] * bool(change.broken)
+    lines = [f"{comparison_headline(change)}."]
+    lines += [f"\n{each.to_string(index=False)}" for each in frames.values() if len(each)]
+    if change.broken:
+        lines.append(f"\nRatings that would break: {listed(change.broken)}.")
     answer = {name: frame.to_dict("records") for name, frame in frames.items()}
     show(answer | {"broken": change.broken, "mended": change.mended}, lines, given)
 
@@ -166,6 +185,7 @@ def portfolio(
     """Select the most top-rated projects within a budget and other limits."""
     from ncs_core.analysis import budget_curve, select_portfolio, why_left_out
     from ncs_core.constraints import Limit
+    from ncs_core.words.answers import portfolio_headline
 
     study, model = solved(open_study(given))
     bounds = [Limit(at_most=budget[1], weight=budget[0])] if budget else []
@@ -174,7 +194,7 @@ def portfolio(
     seconds = study.settings.time_limit
     chosen = select_portfolio(model, study.table, bounds, time_limit=seconds)
     reason = why and why_left_out(model, study.table, bounds, why, time_limit=seconds)
-    lines = [f"{chosen.headline(study.table.categories)}.", *(f"  - {name}" for name in chosen.selected)]
+    lines = [f"{portfolio_headline(chosen, study.table.categories)}.", *(f"  - {name}" for name in chosen.selected)]
     curve = budget_curve(model, study.table, bounds, time_limit=seconds) if given["curve"] else []
     lines += [reason] if reason else []
     for amount, counts in curve:

@@ -8,8 +8,8 @@ from ncs_core.tables import read_table
 from ncs_core.upsets import Roots, coalition
 
 EXAMPLES = {
-    "intro": "The introductory example: 6 projects, 4 criteria",
-    "committee": "A city committee: 25 projects, 6 criteria",
+    "intro": "The introductory example",
+    "committee": "A city committee",
     "committee-conflicts": "The same committee, contradicting itself",
 }
 

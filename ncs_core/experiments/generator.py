@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ncs_core.errors import InputError
+from ncs_core.family import Family
 from ncs_core.model import Model
 from ncs_core.problem import MAX_CATEGORIES, MAX_CRITERIA, MAX_PROJECTS, Criterion, Table, stars
 from ncs_core.upsets import Roots, Upset, Votes, coalition
@@ -31,7 +32,7 @@ def plant(criteria: int, categories: int, *, hidden: str = "weights", variant: s
     probes = rng.random((1000, criteria))
     tried = []
     for _ in range(_ATTEMPTS):
-        model = _any_model(rng, criteria, categories, hidden, variant)
+        model = _any_model(rng, criteria, categories, hidden, Family.of(variant))
         rarest = np.bincount(model.sort(probes), minlength=categories).min()
         if rarest * 3 * categories >= len(probes):
             return model
@@ -52,12 +53,12 @@ def draw(model: Model, count: int, *, noise: float = 0.0, seed: int = 0) -> Tabl
     return Table.of(model.criteria, scores, model.categories, ratings)
 
 
-def _any_model(rng: np.random.Generator, size: int, categories: int, hidden: str, variant: str) -> Model:
+def _any_model(rng: np.random.Generator, size: int, categories: int, hidden: str, family: Family) -> Model:
     boundaries = categories - 1
     criteria = tuple(Criterion(f"c{i + 1}") for i in range(size))
-    thresholds = np.sort(rng.random((1 if variant == "uv" else boundaries, size)), axis=0)
+    thresholds = np.sort(rng.random((1 if family.shares_profile else boundaries, size)), axis=0)
     profiles = tuple(tuple(map(Criterion.span, criteria, row)) for row in thresholds.tolist())
-    upsets = _nested_upsets(rng, size, 1 if variant == "uc" else boundaries, hidden)
+    upsets = _nested_upsets(rng, size, 1 if family.shares_upset else boundaries, hidden)
     return Model(
         criteria, stars(categories), profiles * (boundaries // len(profiles)), upsets * (boundaries // len(upsets))
     )

@@ -52,7 +52,8 @@ class Sweep:
     def title(self) -> str:
         """'9 criteria, 3 categories, hidden weights'."""
         parts = [f"{self.held[factor]:,} {factor}" for factor in FACTORS if factor != self.factor]
-        parts += [f"hidden {self.held['hidden']}"] * bool(self.held["hidden"])
+        if self.held["hidden"]:
+            parts.append(f"hidden {self.held['hidden']}")
         return ", ".join(parts + ([f"{self.held['noise'] * 100:g}% wrong ratings"] if self.held["noise"] > 0 else []))
 
     @property
@@ -128,12 +129,8 @@ def overview(runs: pd.DataFrame) -> str:
     limits = listed(f"{limit:g} s" for limit in sorted(runs["time_limit"].dropna().unique()))
     unfinished = int(runs["status"].isin([TIMEOUT, TOO_LARGE]).sum())
     size = f"{counted(len(runs), 'run')} over {counted(runs['iteration'].nunique(), 'iteration')}"
-    return (
-        size
-        + f", with a time limit of {limits}" * bool(limits)
-        + "."
-        + f" {unfinished:,} did not finish." * bool(unfinished)
-    )
+    size += f", with a time limit of {limits}." if limits else "."
+    return f"{size} {unfinished:,} did not finish." if unfinished else size
 
 
 def _cell(runs: pd.DataFrame) -> dict[str, float]:

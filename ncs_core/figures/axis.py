@@ -8,9 +8,9 @@ import numpy as np
 
 from ncs_core.figures.labels import clipped, escaped, level_tags
 from ncs_core.model import Model
-from ncs_core.model.words import effective_upset, veto_phrase
 from ncs_core.problem import ALWAYS, NEVER, Criterion, Direction, Span
 from ncs_core.upsets import Ceilings, Votes, everyone, members
+from ncs_core.words.rule import veto_phrase
 
 _PADDING = 0.05
 _LONGEST_VALUE = 11
@@ -125,7 +125,7 @@ def criteria_in_play(model: Model) -> set[int]:
     """Every criterion left out is proven unable to change a rating."""
     size = len(model.criteria)
     playing = {column for column in range(size) if vetoes(model, column)}
-    for upset in {effective_upset(model, boundary) for boundary in model.boundaries}:
+    for upset in {model.effective_upset(boundary) for boundary in model.boundaries}:
         if isinstance(upset, Ceilings):
             parts = [everyone(size) ^ ceiling for ceiling in upset.ceilings]
         elif (roots := upset.minimal(_ROOTS_TO_LIST)) is not None:

@@ -75,14 +75,14 @@ def confusion_figure(
         "ygap": 2,
         "texttemplate": "%{z:,}",
         "textfont": {"color": theme.ink},
-        "hovertemplate": "Committee %{y}, model %{x}: %{z:,}<extra></extra>",
+        "hovertemplate": "Committee %{y}, rule %{x}: %{z:,}<extra></extra>",
     }
     ticks = {"tickvals": levels, "showgrid": False, "linecolor": CLEAR}
     return framed(
         [cells],
         theme,
         max(260, 70 + 24 * len(levels)),
-        xaxis=chart_axis(theme, "The model's rating", ticktext=level_tags(categories), tickangle=0, **ticks),
+        xaxis=chart_axis(theme, "The rule's rating", ticktext=level_tags(categories), tickangle=0, **ticks),
         yaxis=chart_axis(theme, "The committee's rating", ticktext=level_names(categories), **ticks),
     )
 

@@ -59,7 +59,7 @@ def hasse(
     masks = np.array([mask for row in rows for mask in row], dtype=np.int64)
     nodes = describe(model, table, boundary, masks, seats, forced, struck)
 
-    nested, roomy = len(set(model.upsets)) > 1, size <= 4
+    nested, roomy = not model.family.shares_upset, size <= 4
     tags = level_tags(model.categories) if nested else []
     room = {mask: (width - _GUTTER) / len(row) - 6 for row in rows for mask in row}
     named = roomy and all(n.projects == len(n.names) and text_width(_guests(n), 14) <= room[n.mask] for n in nodes)

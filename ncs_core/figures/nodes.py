@@ -2,15 +2,16 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
 from ncs_core.figures.labels import clipped, escaped, wrapped
 from ncs_core.figures.lattice import are_minimal
 from ncs_core.model import Model
-from ncs_core.model.words import coalition_name
 from ncs_core.problem import Table
 from ncs_core.upsets import Upset
+from ncs_core.words.rule import coalition_name
 
 ForcedUpsets = Sequence[tuple[Upset, Upset]]
 
@@ -63,13 +64,14 @@ def describe(
         standing = "Minimal sufficient" if minimal[position] else "Sufficient" if sufficient else "Insufficient"
         lines = [f"<b>{line}</b>" for line in wrapped(coalition_name(model.criteria, mask), 50, 8)]
         lines.append(escaped(f"{standing} for {label}"))
-        if reach[position] not in (0, boundary + 1) and len(set(model.upsets)) > 1:
+        if reach[position] not in (0, boundary + 1) and not model.family.shares_upset:
             lines.append(escaped(f"Sufficient up to {model.categories[reach[position]]}"))
         doubt, reason = _doubt(sufficient, bounds[0][position], bounds[1][position]) if bounds else ("", "")
         rows = np.flatnonzero(seats == mask)
         listed = np.concatenate([rows[struck[rows]], rows[~struck[rows]]])[:_LISTED_PROJECTS]
         vetoed = map(any, model.vetoed(scores[listed], boundary))
-        lines += [reason] * bool(reason)
+        if reason:
+            lines.append(reason)
         lines += [_project_line(table, row, struck[row], veto) for row, veto in zip(listed, vetoed, strict=True)]
         if len(rows) > len(listed):
             lines.append(f"and {len(rows) - len(listed):,} more")
@@ -101,5 +103,5 @@ def _doubt(sufficient: bool, in_least: bool, in_most: bool) -> tuple[str, str]:
 
 
 def _project_line(table: Table, row: int, overruled: bool, vetoed: bool) -> str:
-    notes = [table.rating_label(row) or "not rated", *["overruled"] * bool(overruled), *["vetoed"] * bool(vetoed)]
+    notes = [table.rating_label(row) or "not rated", *compress(["overruled", "vetoed"], [overruled, vetoed])]
     return escaped(f"• {clipped(table.names[row], 40)} ({', '.join(notes)})")

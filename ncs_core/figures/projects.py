@@ -61,7 +61,7 @@ def project_lines(
         yield decoration(
             "lines+markers",
             points,
-            name=escaped(clipped(name, 22)) + " (overruled)" * struck,
+            name=escaped(clipped(name, 22)) + (" (overruled)" if struck else ""),
             line={"color": color, "width": 2, "dash": "dash" if struck else "solid"},
             marker={
                 "symbol": SYMBOLS[position],

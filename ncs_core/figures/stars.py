@@ -19,7 +19,7 @@ def criterion_stars(model: Model, table: Table) -> pd.DataFrame:
     columns = {criterion.name: levels[:, i] for i, criterion in enumerate(model.criteria)}
     summary = {
         "Committee": _labels(table, table.lowest, table.highest),
-        "Model": _labels(table, model.sort(scores), model.sort(scores, hopeful=True)),
+        "Rule": _labels(table, model.sort(scores), model.sort(scores, hopeful=True)),
         "Verdict": np.where(model.overrules(table), "overruled", np.where(table.rated, "restored", "")),
     }
     for header, cells in summary.items():

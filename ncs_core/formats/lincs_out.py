@@ -13,7 +13,7 @@ from ncs_core.model import Model
 from ncs_core.problem import ALWAYS, NEVER, Criterion, Direction, Span, Table
 from ncs_core.tables.cells import range_labels
 from ncs_core.tables.spelling import shielded
-from ncs_core.text import decimal, listed
+from ncs_core.text import decimal, listed, some_of
 from ncs_core.upsets import members
 
 _DIRECTIONS = {Direction.MAX: "increasing", Direction.MIN: "decreasing", Direction.PEAK: "single-peaked"}
@@ -45,7 +45,7 @@ def lincs_files(table: Table, model: Model | None = None) -> dict[str, str]:
 
 def _inexpressible(table: Table, model: Model | None) -> list[str]:
     def some(names: list[str]) -> str:
-        return listed(names[:5] + [f"{len(names) - 5:,} more"] * (len(names) > 5))
+        return some_of(names, 5)
 
     features = {
         "A missing score": np.isnan(table.scores).any(axis=1),

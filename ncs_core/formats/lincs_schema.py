@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BaseModel, Field, NonNegativeInt, Validatio
 
 from ncs_core.errors import InputError
 from ncs_core.formats.float32 import LARGEST
-from ncs_core.model.schema import damaged
+from ncs_core.model.reading import damaged
 from ncs_core.problem import MAX_CATEGORIES, MAX_CRITERIA
 from ncs_core.tables.spelling import one_line, unshielded
 

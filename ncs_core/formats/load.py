@@ -1,11 +1,11 @@
-"""Open model files and lincs' files. Only the latter load YAML and pydantic, which are slow to import."""
+"""Open model files and lincs' files. YAML and pydantic are slow to import, so they load when a file needs them."""
 
 import io
 import re
 from collections.abc import Mapping
 
 from ncs_core.errors import InputError
-from ncs_core.model import Model, model_from_json
+from ncs_core.model import Model
 from ncs_core.problem import Table
 from ncs_core.tables.files import File, contents, decoded
 from ncs_core.text import listed
@@ -23,6 +23,8 @@ def load_model(source: File, problem: File | None = None) -> Model:
     """A saved model; or a lincs model, which needs its `problem` file."""
     text = decoded(contents(source))
     if _kind(text) != "model":
+        from ncs_core.model.reading import model_from_json
+
         return model_from_json(text)
     if problem is None:
         raise InputError("This is a lincs model. It needs its problem file too, which names the criteria.")

@@ -2,7 +2,7 @@
 
 from ncs_core.learning.forced_upsets import forced_upsets
 from ncs_core.learning.formulas import dimacs
-from ncs_core.learning.learner import learn
+from ncs_core.learning.learner import learn, learn_with
 from ncs_core.learning.result import FormulaSize, Result, Status
 from ncs_core.learning.sampling.loading import warm_up
 from ncs_core.learning.settings import Settings
@@ -21,5 +21,6 @@ __all__ = [
     "dimacs",
     "forced_upsets",
     "learn",
+    "learn_with",
     "warm_up",
 ]

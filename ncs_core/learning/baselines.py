@@ -6,6 +6,7 @@ import numpy as np
 
 from ncs_core.budget import Budget
 from ncs_core.errors import InputError, Undecided
+from ncs_core.family import Family
 from ncs_core.learning.best_fit import incompatible
 from ncs_core.learning.finishing import SECONDS_TO_FINISH
 from ncs_core.learning.heuristic import population_search
@@ -15,39 +16,33 @@ from ncs_core.learning.sampling.centre import Centre
 from ncs_core.learning.sampling.posterior import Posterior
 from ncs_core.learning.settings import Settings
 from ncs_core.learning.votes import plainest
-from ncs_core.model import Model
 from ncs_core.problem import Table
 from ncs_core.sat.capacity import CapacityProgram
 from ncs_core.sat.demands import Demands
 from ncs_core.sat.fit import Fit
 from ncs_core.sat.guess import simple_majority
 from ncs_core.sat.oracle import Oracle
-from ncs_core.upsets import Upset
+from ncs_core.sat.rank_model import RankModel
 
 
 def learn_baseline(table: Table, settings: Settings, budget: Budget) -> Result:
     demands, bound = Demands(table), 0
     try:
         if settings.method == "sampling":
-            thresholds, upsets = _by_sampling(demands, settings, budget)
+            found = _by_sampling(demands, settings, budget)
         elif settings.method == "heuristic":
-            thresholds, votes = population_search(demands, settings.additivity or 1, budget, settings.seed)
-            upsets = (votes,) * demands.boundaries
+            found = population_search(demands, settings.additivity or 1, budget, settings.seed)
         else:
             budget.report("Solving the integer program")
-            found, kept, bound = integer_program(demands, budget, strict=settings.strict)
+            thresholds, kept, bound = integer_program(demands, budget, strict=settings.strict)
             if bound < 0:
                 return _impossible(demands, settings, budget)
-            thresholds, upsets = _weighed(demands, found, kept)
+            found = _weighed(demands, settings.rule_family, thresholds, kept)
     except Undecided:
-        thresholds, upsets = simple_majority(demands, settings.variant)
+        found = simple_majority(demands, settings.rule_family)
     finished = not budget.spent
-    model = Model(
-        table.criteria,
-        table.categories,
-        demands.ranking.profiles(thresholds),
-        plainest(upsets, settings.additivity, Budget(SECONDS_TO_FINISH)),
-    )
+    upsets = plainest(found.upsets, settings.additivity, Budget(SECONDS_TO_FINISH))
+    model = replace(found, upsets=upsets).in_units(table.categories)
     result = replace(Result.of(model, table, demands.confidence(bound)), finished=finished)
     if settings.strict and result.overruled:
         return Result(status=Status.UNKNOWN, finished=finished)
@@ -58,25 +53,25 @@ def learn_baseline(table: Table, settings: Settings, budget: Budget) -> Result:
     return result
 
 
-def _by_sampling(demands: Demands, settings: Settings, budget: Budget) -> tuple[np.ndarray, tuple[Upset, ...]]:
-    posterior = Posterior(demands, budget, variant=settings.variant, additivity=settings.additivity, seed=settings.seed)
+def _by_sampling(demands: Demands, settings: Settings, budget: Budget) -> RankModel:
+    posterior = Posterior(demands, settings.rule_family, budget, seed=settings.seed)
     kept = demands.stated if settings.strict or posterior.exact else np.flatnonzero(demands.locked)
     return Centre(posterior).model(kept)
 
 
-def _weighed(demands: Demands, thresholds: np.ndarray | None, kept: np.ndarray) -> tuple[np.ndarray, tuple[Upset, ...]]:
+def _weighed(demands: Demands, family: Family, thresholds: np.ndarray | None, kept: np.ndarray) -> RankModel:
     """The program's weights are floats, so exact votes are fitted to its profiles."""
     if thresholds is not None:
-        fit = Fit.of(demands, "uc", kept, np.flatnonzero(demands.of_claims(kept)), thresholds)
+        fit = Fit.of(demands, family, kept, np.flatnonzero(demands.of_claims(kept)), thresholds)
         if votes := CapacityProgram.of(fit, 1).smallest_votes(Budget(SECONDS_TO_FINISH), insist=True):
-            return thresholds, fit.spread(votes)
+            return fit.completed(fit.spread(votes))
     raise Undecided
 
 
 def _impossible(demands: Demands, settings: Settings, budget: Budget) -> Result:
     """The program gives no reason, so the oracle finds one."""
     claims = demands.stated if settings.strict else np.flatnonzero(demands.locked)
-    with Oracle(demands, budget, **settings.shape) as oracle:
+    with Oracle(demands, settings.rule_family, budget) as oracle:
         core, minimal = oracle.shrink(claims.tolist())
     if settings.strict:
         return Result(status=Status.IMPOSSIBLE, conflict=demands.names(core), conflict_minimal=minimal)

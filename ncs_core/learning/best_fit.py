@@ -2,39 +2,39 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import chain
 
 import numpy as np
 
+from ncs_core.budget import Budget
 from ncs_core.errors import InputError
 from ncs_core.learning.descent import descended
-from ncs_core.learning.sampling.state import Sketch
 from ncs_core.sat.demands import Demands
 from ncs_core.sat.fit import Fit
 from ncs_core.sat.maxsat import MaxSat
-from ncs_core.sat.oracle import Oracle, OutOfEffort
-from ncs_core.upsets import Upset
+from ncs_core.sat.oracle import Core, Oracle, OutOfEffort
+from ncs_core.sat.rank_model import RankModel
 
 _HEAD_START = 150
 _ROUNDS_A_TRY = 25
 
 
-def restored_by(oracle: Oracle, thresholds: np.ndarray, upsets: tuple[Upset, ...]) -> Fit:
+def restored_by(oracle: Oracle, model: RankModel) -> Fit:
     """The ratings that a given model restores, as a fit. It claims nothing about the constraints."""
     demands = oracle.demands
     chosen = np.flatnonzero(demands.claim < demands.ratings)
-    broken = demands.sufficient(chosen, demands.coalitions(chosen, thresholds), upsets) != demands.passes[chosen]
     kept = np.ones(demands.ratings, dtype=bool)
-    kept[demands.claim[chosen[broken]]] = False
+    kept[demands.claim[model.broken(demands, chosen)]] = False
     chosen = chosen[kept[demands.claim[chosen]]]
-    return Fit.of(demands, oracle.variant, np.flatnonzero(kept), chosen, thresholds, upsets=upsets)
+    return Fit.of(demands, oracle.family, np.flatnonzero(kept), chosen, model.thresholds, model.vetoes, model.upsets)
 
 
 def require_compatible(oracle: Oracle, binding: np.ndarray) -> Fit:
     """A fit of the claims that may not be overruled."""
-    if fit := oracle.solve(binding):
-        return fit
-    raise incompatible(oracle.demands, oracle.shrink(oracle.core)[0])
+    if isinstance(answer := oracle.solve(binding), Core):
+        raise incompatible(oracle.demands, oracle.shrink(answer.claims)[0])
+    return answer
 
 
 def incompatible(demands: Demands, core: list[int]) -> InputError:
@@ -50,8 +50,8 @@ class BestFit:
         self.binding = np.flatnonzero(self.demands.binding)
         self.fit: Fit | None = None
         self.bound = 0
-        self.restarts: Iterator[Sketch] = iter(())  # drawn on only if the proof does not come quickly
-        self._starts: list[tuple[float, Sketch]] = []
+        self.restarts: Iterator[RankModel] = iter(())  # drawn on only if the proof does not come quickly
+        self._starts: list[tuple[float, RankModel]] = []
 
     def cost(self, fit: Fit | None) -> float:
         weights = self.demands.weights
@@ -63,28 +63,28 @@ class BestFit:
             self.fit = fit
             self._report()
 
-    def start_from(self, sketch: Sketch) -> None:
-        fit = restored_by(self.oracle, *sketch)
-        self._starts.append((self.cost(fit), sketch))
-        self._offer_with_binding(fit)
+    def start_from(self, model: RankModel) -> None:
+        fit = restored_by(self.oracle, model)
+        self._starts.append((self.cost(fit), model))
+        self._offer_with_binding(fit, self.oracle.budget)
 
-    def _offer_with_binding(self, start: Fit) -> None:
+    def _offer_with_binding(self, start: Fit, budget: Budget) -> None:
         """Offer what can be kept of `start` once the binding claims are added."""
         oracle, claims = self.oracle, np.union1d(start.claims, self.binding)
         if len(claims) == len(start.claims):
             return self.offer(start)
         oracle.set_target(start.thresholds)
-        while not (fit := oracle.solve(claims)):
-            if not (movable := np.setdiff1d(oracle.core, self.binding)).size:
+        while isinstance(answer := oracle.solve(claims, budget=budget), Core):
+            if not (movable := np.setdiff1d(answer.claims, self.binding)).size:
                 return None
             claims = claims[claims != movable[self.demands.weights[movable].argmin()]]
-        return self.offer(fit)
+        return self.offer(answer)
 
-    def prove(self, given: Sequence[int] = ()) -> None:
+    def prove(self, budget: Budget, given: Sequence[int] = ()) -> MaxSat:
         """Search until the bound meets the best fit. Under literals `given`, the bound is not the problem's own."""
         oracle, free = self.oracle, np.flatnonzero(~self.demands.binding)
-        search = MaxSat(oracle, self.binding, free, self.demands.weights[free], given=given)
-        tries, spent_trying, start = self._tries(given), 0, oracle.rounds
+        search = MaxSat(oracle, self.binding, given, budget).prefer(free, self.demands.weights[free])
+        tries, spent_trying, start = self._tries(budget, given), 0, oracle.rounds
         while not search.impossible and max(search.bound, self.bound) < self.cost(self.fit):
             before = oracle.rounds
             if 2 * spent_trying + _HEAD_START < before - start and next(tries, False):
@@ -96,28 +96,29 @@ class BestFit:
             if not given and search.bound > self.bound:
                 self.bound = search.bound
                 self._report()
+        return search
 
-    def _tries(self, given: Sequence[int]) -> Iterator[bool]:
+    def _tries(self, budget: Budget, given: Sequence[int]) -> Iterator[bool]:
         """Descend from each start. Then try to restore each overruled rating, outright or in exchange for another."""
         oracle, rng = self.oracle, np.random.default_rng(0)
         starts, self._starts = sorted(self._starts, key=lambda start: start[0]), []
-        for sketch in chain((sketch for _, sketch in starts), self.restarts):
-            better = sketch if oracle.additivity else descended(self.demands, oracle.variant, sketch, oracle.budget)
-            self._offer_with_binding(restored_by(oracle, *better))
+        for model in chain((model for _, model in starts), self.restarts):
+            better = model if oracle.family.additivity else descended(self.demands, oracle.family, model, budget)
+            self._offer_with_binding(restored_by(oracle, better), budget)
         if self.fit is None:
             return
-        current = self.fit
+        current, solve = self.fit, partial(oracle.solve, given=given, effort=_ROUNDS_A_TRY, budget=budget)
         while True:
             for claim in rng.permutation(np.setdiff1d(self.demands.stated, current.claims)).tolist():
                 oracle.set_target(current.thresholds)
                 claims = np.union1d(current.claims, [claim])
                 with suppress(OutOfEffort):
-                    fit = oracle.solve(claims, given=given, effort=_ROUNDS_A_TRY)
-                    if not fit and len(rivals := np.setdiff1d(oracle.core, [*self.binding, claim])):
-                        fit = oracle.solve(claims[claims != rng.choice(rivals)], given=given, effort=_ROUNDS_A_TRY)
-                    if fit and self.cost(fit) <= self.cost(current):
-                        current = fit
-                        self.offer(fit)
+                    answer = solve(claims)
+                    if isinstance(answer, Core) and len(rivals := np.setdiff1d(answer.claims, [*self.binding, claim])):
+                        answer = solve(claims[claims != rng.choice(rivals)])
+                    if isinstance(answer, Fit) and self.cost(answer) <= self.cost(current):
+                        current = answer
+                        self.offer(answer)
                 yield True
 
     def _report(self) -> None:

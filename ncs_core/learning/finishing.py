@@ -22,7 +22,6 @@ Upsets = tuple[Upset, ...]
 
 def model_of(fit: Fit, settings: Settings, budget: Budget, wanted: Upsets | None, near: Model | None) -> Model:
     """`wanted` are the upsets of the central model, or of `near`. A spent budget only makes the rule longer."""
-    table, ranking = fit.demands.table, fit.demands.ranking
     match settings.completion:
         case "min":
             upsets = completion.least_upsets(fit)
@@ -31,12 +30,10 @@ def model_of(fit: Fit, settings: Settings, budget: Budget, wanted: Upsets | None
         case "random":
             upsets = completion.random_upsets(fit, settings.seed)
         case "solver":
-            upsets = fit.upsets or completion.least_upsets(fit)
+            upsets = fit.upsets if fit.upsets and fit.allows(fit.upsets) else completion.least_upsets(fit)
         case _:
             upsets = _recommended(fit, settings, budget, wanted, near)
-    vetoes = mildest_vetoes(fit, upsets)
-    tolerated = None if vetoes is None else ranking.profiles(vetoes)
-    model = Model(table.criteria, table.categories, ranking.profiles(fit.thresholds), upsets, tolerated)
+    model = mildest_vetoes(fit, upsets).in_units(fit.demands.table.categories)
     return with_old_numbers(model, near, fit) if near else model
 
 

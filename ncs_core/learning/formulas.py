@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from ncs_core.budget import Budget
 from ncs_core.constraints import Constraint
 from ncs_core.errors import InputError
+from ncs_core.family import Family
 from ncs_core.learning.settings import Settings
 from ncs_core.problem import Table
 from ncs_core.sat import full
@@ -27,7 +28,7 @@ def dimacs(
     def write(_: str, clauses: list[Clause]) -> None:
         body.writelines(f"{' '.join(map(str, clause))} 0\n" for clause in clauses)
 
-    encoding = Encoding(Demands(table, constraints), variant, veto, write)
+    encoding = Encoding(Demands(table, constraints), Family.of(variant, veto=veto), write)
     add_constraints(encoding)
     full.write_out(encoding, method, Budget())
     formula = encoding.formula

@@ -8,6 +8,7 @@ from ncs_core.budget import Budget
 from ncs_core.linear import Program
 from ncs_core.sat.capacity import Capacity
 from ncs_core.sat.demands import Demands
+from ncs_core.sat.rank_model import RankModel
 from ncs_core.upsets import Votes
 
 _POPULATION = 10
@@ -24,7 +25,7 @@ class _Member:
     cost: float
 
 
-def population_search(demands: Demands, additivity: int, budget: Budget, seed: int) -> tuple[np.ndarray, Votes]:
+def population_search(demands: Demands, additivity: int, budget: Budget, seed: int) -> RankModel:
     """Each generation refits every member's weights, moves its profiles, and restarts the worse half."""
     search = _Search(demands, additivity, budget, np.random.default_rng(seed))
     best = search.newcomer()
@@ -38,11 +39,11 @@ def population_search(demands: Demands, additivity: int, budget: Budget, seed: i
                 if member.cost < best.cost:
                     best = _Member(member.thresholds.copy(), member.votes, member.cost)
                 if best.cost == 0 or budget.spent:
-                    return best.thresholds, best.votes
+                    return search.model(best)
                 search.move_profiles(member)
         population.sort(key=lambda member: member.cost)
         population[_POPULATION // 2 :] = [search.newcomer() for _ in range(_POPULATION // 2)]
-    return best.thresholds, best.votes
+    return search.model(best)
 
 
 class _Search:
@@ -65,10 +66,12 @@ class _Search:
         member.cost = self.cost(member)
         return member
 
+    def model(self, member: _Member) -> RankModel:
+        return RankModel(self.demands.ranking, member.thresholds, (member.votes,) * self.demands.boundaries)
+
     def cost(self, member: _Member) -> float:
-        demands = self.demands
-        broken = member.votes.sufficient(demands.coalitions(self.every, member.thresholds)) != demands.passes
-        return float(self.weights[np.unique(demands.claim[broken])].sum())
+        broken = self.model(member).broken(self.demands, self.every)
+        return float(self.weights[np.unique(self.demands.claim[broken])].sum())
 
     def fit_weights(self, member: _Member) -> None:
         """The linear program that minimises the total slack of the demands."""

@@ -8,7 +8,6 @@ from ncs_core.budget import Budget
 from ncs_core.constraints import Constraint
 from ncs_core.learning.baselines import learn_baseline
 from ncs_core.learning.exact import learn_exactly
-from ncs_core.learning.nearest import in_family
 from ncs_core.learning.result import Result
 from ncs_core.learning.settings import Settings
 from ncs_core.model import Model
@@ -37,11 +36,10 @@ def learn(
     completion: "recommended", "min", "random", "max", or under method="coalitions", "solver".
     strict: restore every rating or return no model, instead of overruling as few as possible.
     time_limit: seconds, or a Budget to watch and stop.
-    near: keep this model if it still fits, and otherwise change it as little as possible.
+    near: keep this model if it still fits. Otherwise the exact methods move as few of its verdicts as they can.
 
     Raises InputError for unsupported settings, and where locked ratings or constraints contradict each other.
     """
-    began, budget, constraints = time.perf_counter(), Budget.of(time_limit), tuple(constraints or ())
     settings = Settings(
         variant=variant,
         additivity=additivity,
@@ -51,12 +49,21 @@ def learn(
         strict=strict,
         seed=seed,
     )
+    return learn_with(table, settings, tuple(constraints or ()), Budget.of(time_limit), near)
+
+
+def learn_with(
+    table: Table, settings: Settings, constraints: Sequence[Constraint], budget: Budget, near: Model | None = None
+) -> Result:
+    """`learn`, with its keywords as values."""
+    began = time.perf_counter()
     settings.check(table, constraints)
-    if near and not (near.matches_columns(table) and in_family(near, settings)):
+    if near and not near.matches_columns(table):
         near = None
-    if near and not near.overrules(table).any() and all(each.holds(near, table) for each in constraints):
+    fits = near and not near.overrules(table).any() and all(each.holds(near, table) for each in constraints)
+    if near and fits and settings.rule_family.contains(near):
         result = Result.of(near, table)
-    elif method in ("sampling", "mip", "heuristic"):
+    elif settings.method in ("sampling", "mip", "heuristic"):
         result = learn_baseline(table, settings, budget)
     else:
         result = learn_exactly(table, settings, constraints, budget, near)

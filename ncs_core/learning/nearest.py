@@ -5,47 +5,53 @@ from dataclasses import replace
 
 import numpy as np
 
-from ncs_core.learning.settings import Settings
+from ncs_core.errors import Undecided
+from ncs_core.learning.vetoes import no_veto_literals
 from ncs_core.model import Model
 from ncs_core.sat.fit import Fit
-from ncs_core.sat.oracle import Oracle
-from ncs_core.upsets import Upset, Votes, edited, includes
+from ncs_core.sat.maxsat import MaxSat
+from ncs_core.sat.oracle import Oracle, OutOfEffort
+from ncs_core.upsets import Upset, edited
 
 _READABLE = 100
+_ROUNDS_A_GOAL = 400
 
 
-def in_family(model: Model, settings: Settings) -> bool:
-    """Whether the model has the shape that the settings ask for."""
-    first = model.upsets[0]
-    if settings.additivity and not all(
-        isinstance(upset, Votes)
-        and isinstance(first, Votes)
-        and upset.terms == first.terms
-        and all(part.bit_count() <= settings.additivity for part, _ in upset.interactions)
-        for upset in model.upsets
-    ):
-        return False
-    return (
-        (settings.veto or model.tolerated is None)
-        and (settings.variant != "uv" or len(set(model.profiles)) == 1)
-        and (settings.variant != "uc" or bool(includes(model.upsets[-1], first)))
-    )
+def nearest_fit(oracle: Oracle, fit: Fit, near: Model, best_fits: MaxSat | None) -> Fit:
+    """Of the fits as good as `fit`, the one that moves the fewest projects, then changes `near` the least.
+
+    `best_fits` is the search that proved `fit` the best, if any ratings are overruled. A goal that takes too many
+    rounds ends the search with the nearest fit so far.
+    """
+    demands, table = oracle.demands, oracle.demands.table
+    search = MaxSat(oracle, fit.claims)
+    with suppress(Undecided, OutOfEffort):
+        if best_fits and best_fits.solve(_ROUNDS_A_GOAL):
+            search = best_fits
+    # A rating that every such fit keeps has settled whether its project moves.
+    exact = (table.lowest == table.highest) & ~np.isnan(table.scores).any(axis=1)
+    rows = np.flatnonzero(~(exact & np.isin(demands.claim_of_row, search.certain)))
+    with suppress(Undecided, OutOfEffort):
+        search.prefer(*demands.suppose_sorted(rows, near.sort(table.scores[rows]))).solve(_ROUNDS_A_GOAL)
+        search.prefer(*_wishes_to_stay(oracle, near)).solve(_ROUNDS_A_GOAL)
+    found = search.latest or fit
+    return replace(found, claims=found.claims[found.claims < len(demands.stated)])
 
 
-def wishes_to_stay(oracle: Oracle, model: Model) -> tuple[dict[int, int], dict[int, int]]:
-    """Weighted claims and literals that keep each threshold, and the upsets as a whole, where they are."""
+def _wishes_to_stay(oracle: Oracle, model: Model) -> tuple[list[int], list[int], dict[int, int]]:
+    """Claims, their weights, and weighted literals: few vetoes, and each threshold and the upsets where they are."""
     demands, formula, x = oracle.demands, oracle.formula, oracle.encoding.x
-    wishes = {}
+    wishes = dict.fromkeys(no_veto_literals(oracle), 1000)
     for (boundary, scale), rank in np.ndenumerate(demands.ranking.thresholds(model.profiles)[: x.profiles]):
         stays = formula.fresh("threshold stays")
         ends = [x.accepts(scale, boundary, int(rank)), -x.accepts(scale, boundary, int(rank) - 1)]
         formula.add("threshold stays", [[-stays, end] for end in ends])
         wishes[stays] = 2
     claim = demands.new_claim()
-    for boundary, upset in enumerate(model.upsets[: 1 if oracle.variant == "uc" else None]):
+    for boundary, upset in enumerate(model.upsets[: 1 if oracle.family.shares_upset else None]):
         demands.add_coalitions(claim, upset.minimal(_READABLE) or (), boundary, sufficient=True)
         demands.add_coalitions(claim, upset.maximal_insufficient(_READABLE) or (), boundary, sufficient=False)
-    return {claim: 3}, wishes
+    return [claim], [3], wishes
 
 
 def nearest_upsets(fit: Fit, old: tuple[Upset, ...]) -> tuple[Upset, ...] | None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ncs_core.model import Model
 from ncs_core.problem import Table
-from ncs_core.text import counted, listed
+from ncs_core.words.results import headline
 
 
 class Status(StrEnum):
@@ -60,21 +60,4 @@ class Result:
     @property
     def headline(self) -> str:
         """The outcome in the committee's words."""
-        changed = len(self.overruled)
-        if self.status is Status.EXACT:
-            if self.ratings < 2:
-                return "This rule restores the one rating" if self.ratings else "There are no ratings to restore yet"
-            return f"This rule restores all {self.ratings:,} ratings"
-        if self.status is Status.IMPOSSIBLE:
-            return f"No rule of this kind restores every rating: {listed(self.conflict)} cannot all hold"
-        if self.status is Status.UNKNOWN:
-            return "The search ended before it found a rule or proved that there is none"
-        weighted = self.cost != changed
-        if self.status is Status.OPTIMAL:
-            least = f"changing {counted(changed, 'rating')} costs the least confidence"
-            return f"No rule of this kind restores every rating: {least if weighted else f'{changed:,} must change'}"
-        restored = f"This rule restores {self.ratings - changed:,} of {counted(self.ratings, 'rating')}"
-        if not self.lower_bound:
-            return f"{restored}; a better one may exist"
-        bound = f"a confidence of at least {self.lower_bound:g} must give way" if weighted else None
-        return f"{restored}; {bound or f'at least {self.lower_bound:,.0f} must change'}"
+        return headline(self)

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import inf
-from typing import Any
 
 from ncs_core.constraints import Constraint, Heavier
 from ncs_core.errors import InputError
+from ncs_core.family import Family
 from ncs_core.methods import COMPLETIONS, METHODS, VARIANTS
 from ncs_core.problem import Direction, Table
 from ncs_core.text import listed
@@ -40,26 +40,18 @@ class Settings:
             raise InputError(f"The seed must be a whole number from 0 up, not {self.seed!r}.")
 
     @property
-    def shape(self) -> dict[str, Any]:
-        """The keywords that choose the kind of model."""
-        return {"variant": self.variant, "additivity": self.additivity, "veto": self.veto}
+    def rule_family(self) -> Family:
+        return Family.of(self.variant, self.additivity, self.veto)
 
     @property
     def family(self) -> str:
-        """The kind of model, as the field names it."""
-        if self.additivity == 1 and self.variant == "uc":
-            name = "MR-Sort"
-        else:
-            name = f"{self.additivity}-additive " * bool(self.additivity) + VARIANTS[self.variant].label
-        return name + " with veto" * self.veto
+        """The name of `rule_family`."""
+        return str(self.rule_family)
 
-    @property
-    def about(self) -> str:
-        """The kind of model, for someone who does not know its name."""
-        votes = "Each criterion has votes, and a project needs enough of them."
-        pairs = " Criteria that are met together can add or lose votes." * ((self.additivity or 0) > 1)
-        veto = " One very bad score can rule a category out." * self.veto
-        return (votes + pairs if self.additivity else VARIANTS[self.variant].help) + veto
+    @classmethod
+    def of(cls, family: Family) -> "Settings":
+        """The defaults for learning in a family."""
+        return cls(variant=family.variant, additivity=family.additivity, veto=family.veto)
 
     def check(self, table: Table, constraints: Sequence[Constraint] = ()) -> None:
         """Refuse an unsupported combination, naming one that works."""

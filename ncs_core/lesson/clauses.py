@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ncs_core.budget import Budget
+from ncs_core.family import Family
 from ncs_core.lesson.hints import clash, project_of
 from ncs_core.lesson.worked import FIRST_TRY, braces, built, with_profiles
 from ncs_core.model import Model
@@ -53,7 +54,7 @@ class Round:
 def written_out(table: Table, method: str) -> Written:
     """`method` is 'coalitions' or 'separation'. The table has the example's criteria."""
     families: dict[str, list[Clause]] = {}
-    encoding = Encoding(Demands(table), "uc", False, lambda name, batch: families.setdefault(name, []).extend(batch))
+    encoding = Encoding(Demands(table), Family(), lambda name, batch: families.setdefault(name, []).extend(batch))
     full.write_out(encoding, method, Budget())
     owners = {-selector: project_of(encoding.demands, claim) for claim, selector in encoding.selectors.items()}
     meanings = _meanings(encoding)
@@ -107,7 +108,7 @@ def _read(clause: Clause, meanings: dict[int, _Meaning], owners: dict[int, str])
         words = f"if {said(-first)}, then {listed(map(said, rest), 'or')}" if rest else said(first)
         words = f"For {projects[0]}: {words}" if projects else words[0].upper() + words[1:]
     return SpokenClause(
-        " ∨ ".join("¬" * (literal < 0) + meanings[abs(literal)].symbol for literal in literals), words + "."
+        " ∨ ".join(("¬" if literal < 0 else "") + meanings[abs(literal)].symbol for literal in literals), words + "."
     )
 
 
@@ -126,7 +127,7 @@ def lazy_rounds(table: Table) -> list[Round]:
         model = with_profiles(demands.ranking.profiles(fit.thresholds))
         rounds.append(Round(model, [clash(fit, pair) for pair in pairs], sum(len(each.clashes) for each in rounds)))
 
-    with Oracle(demands, Budget(), on_round=note) as oracle:
+    with Oracle(demands, Family(), Budget(), on_round=note) as oracle:
         oracle.set_target(demands.ranking.thresholds(built(FIRST_TRY).profiles))
         oracle.solve(demands.stated)
     return rounds

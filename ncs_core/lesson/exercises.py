@@ -65,15 +65,15 @@ def _name_the_open(*answers: str) -> Verdict:
 def _find_votes(*numbers: str) -> Verdict:
     *weights, needed = map(int, numbers)
     if wrong := misjudged(intro_model().upsets[0], weights, needed):
-        return Verdict(False, f"These votes misjudge {listed(map(braces, wrong))}.")
-    return Verdict(True, f"These votes judge all {len(coalitions())} coalitions as the model does, so it is MR-Sort.")
+        return Verdict(False, f"These points misjudge {listed(map(braces, wrong))}.")
+    return Verdict(True, f"These points judge all {len(coalitions())} coalitions as the rule does, so it is MR-Sort.")
 
 
 def _break_the_ratings(project: str, rating: str) -> Verdict:
     result = learn(rated().with_ratings({project: rating}), completion="min", strict=True)
     if result.conflict:
         return Verdict(True, f"The solver proves that the ratings of {listed(result.conflict)} cannot all hold.")
-    return Verdict(False, "The solver still finds a model. Is some project better than another on every criterion?")
+    return Verdict(False, "The solver still finds a rule. Is some project better than another on every criterion?")
 
 
 def exercises() -> list[Exercise]:
@@ -83,7 +83,7 @@ def exercises() -> list[Exercise]:
     return [
         Exercise(
             f"A project scores {listed(f'{score} on {name}' for name, score in zip(names, _NEW_SCORES, strict=True))}. "
-            "What does the model give it?",
+            "What does the rule give it?",
             {"Rating": table.categories},
             _sort_a_project,
         ),
@@ -99,12 +99,12 @@ def exercises() -> list[Exercise]:
             several=True,
         ),
         Exercise(
-            "Give each criterion votes, so that exactly the model's sufficient coalitions have enough.",
+            "Give each criterion points, so that exactly the rule's sufficient coalitions have enough.",
             dict.fromkeys([*names, "Needed"], votes),
             _find_votes,
         ),
         Exercise(
-            "Change one rating so that no Uc-NCS model fits, whatever its profiles.",
+            "Change one rating so that no Uc-NCS rule fits, whatever its profiles.",
             {"Project": table.names, "New rating": table.categories},
             _break_the_ratings,
         ),

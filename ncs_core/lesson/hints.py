@@ -6,6 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from ncs_core.budget import Budget
+from ncs_core.family import Family
 from ncs_core.lesson.worked import braces, rated, thresholds_of, with_profiles
 from ncs_core.model import Model
 from ncs_core.sat.clashes import Pair, unseparated
@@ -33,8 +34,8 @@ def hint(model: Model) -> Hint | None:
         return None
     demands = Demands(table)
     current = demands.ranking.thresholds(model.profiles)
-    fit = Fit.of(demands, "uc", demands.stated, np.arange(len(demands.claim)), current)
-    if pairs := unseparated(demands, "uc", fit.active, fit.masks, 0, Budget()):
+    fit = Fit.of(demands, Family(), demands.stated, np.arange(len(demands.claim)), current)
+    if pairs := unseparated(demands, Family(), fit.active, fit.masks, 0, Budget()):
         nearest, (good, bad, _) = _nearest_fit(demands, current), pairs[0]
         reached = demands.coalitions(np.array([good, bad]), nearest)
         criterion = members(reached[0] & ~reached[1])[0]
@@ -72,7 +73,7 @@ def clash(fit: Fit, pair: Pair) -> str:
 def _nearest_fit(demands: Demands, current: np.ndarray) -> np.ndarray:
     """Fitting thresholds that change the fewest criteria."""
     scales = range(current.shape[1])
-    with Oracle(demands, Budget()) as oracle:
+    with Oracle(demands, Family(), Budget()) as oracle:
         oracle.set_target(current)
         accepts = oracle.encoding.x.accepts
         for moved in (subset for count in scales for subset in combinations(scales, count + 1)):
@@ -82,6 +83,6 @@ def _nearest_fit(demands: Demands, current: np.ndarray) -> np.ndarray:
                 if scale not in moved
                 for literal in (accepts(scale, boundary, int(rank)), -accepts(scale, boundary, int(rank) - 1))
             ]
-            if fit := oracle.solve(demands.stated, given=pinned):
+            if isinstance(fit := oracle.solve(demands.stated, given=pinned), Fit):
                 return fit.thresholds
     raise AssertionError("The talk's own model fits the example.")

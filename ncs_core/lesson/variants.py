@@ -37,14 +37,14 @@ class Kind:
 
 KINDS = {
     "MR-Sort": Kind(
-        "Each criterion has votes, and a coalition is sufficient when it has enough of them.",
+        "Each criterion has points, and a coalition is sufficient when it has enough of them.",
         "These projects differ only on a, so three categories take two thresholds. Uv-NCS has only one.",
         "12* 22** 32***",
         additivity=1,
     ),
     "2-additive": Kind(
-        "Votes again, but a pair of criteria may be worth more, or less, than its two members.",
-        "{a, b} and {c, d} pass, while {a, c} and {b, d} fail. Both sides have the same votes, so pairs must count.",
+        "Points again, but a pair of criteria may be worth more, or less, than its two members.",
+        "{a, b} and {c, d} pass, while {a, c} and {b, d} fail. Both sides have the same points, so pairs must count.",
         "2211** 1122** 2121* 1212* 3311***",
         additivity=2,
     ),

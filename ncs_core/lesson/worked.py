@@ -12,7 +12,7 @@ from ncs_core.examples import example, intro_model
 from ncs_core.learning import forced_upsets
 from ncs_core.model import Model
 from ncs_core.model.edits import with_coalition
-from ncs_core.model.rule import Profile
+from ncs_core.model.sorter import Profile
 from ncs_core.problem import Criterion, Table
 from ncs_core.upsets import Roots, Upset, by_size, everyone, members
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ncs_core.errors import InputError
-from ncs_core.model.rule import Model, Profile
+from ncs_core.model.rule import Model
+from ncs_core.model.sorter import Profile
 from ncs_core.problem import ALWAYS, NEVER, Span, Table
 from ncs_core.upsets import Roots, Votes, edited
 
@@ -43,7 +44,7 @@ def with_coalition(model: Model, boundary: int | None, mask: int, sufficient: bo
 def with_votes(model: Model, weights: Sequence[int], needed: Sequence[int]) -> Model:
     """Replace the upsets by votes: `weights` a criterion, and the votes `needed` at each boundary."""
     if min(weights) < 0 or list(needed) != sorted(needed):
-        raise InputError("Votes cannot be negative, and a higher category cannot need fewer votes.")
+        raise InputError("Points cannot be negative, and a higher category cannot need fewer points.")
     return replace(model, upsets=tuple(Votes(len(weights), tuple(weights), level) for level in needed))
 
 

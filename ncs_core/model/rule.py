@@ -1,133 +1,20 @@
-"""Profiles and upsets, and the sorting that they define."""
+"""The model as users hold it."""
 
-from dataclasses import dataclass
-from itertools import pairwise
 from os import PathLike
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
-
-from ncs_core.errors import InputError
-from ncs_core.model.scores import aligned_scores
-from ncs_core.problem import Criterion, Span, Table
-from ncs_core.upsets import Upset, includes
-
-Profile = tuple[Span, ...]
+from ncs_core.model.sorter import Sorter
+from ncs_core.model.writing import model_to_json
+from ncs_core.words.rule import rule_in_words
 
 
-def accepted(profiles: tuple[Profile, ...], scores: np.ndarray, *, hopeful: bool = False) -> np.ndarray:
-    """(profiles, m, n) whether each score lies in its span. A missing score is the worst, or the best if `hopeful`."""
-    ends = np.array([end for profile in profiles for span in profile for end in span]).reshape(len(profiles), 1, -1, 2)
-    low, high = ends[..., 0], ends[..., 1]
-    inside = (scores >= low) & (scores <= high)
-    missing = np.isnan(scores)
-    if np.count_nonzero(missing):
-        inside |= missing & (low <= high if hopeful else (low == -np.inf) & (high == np.inf))
-    return inside
-
-
-def _masks(reached: np.ndarray) -> np.ndarray:
-    return reached @ (1 << np.arange(reached.shape[-1]))
-
-
-@dataclass(frozen=True)
-class Model:
-    """A noncompensatory sorting rule over p categories.
-
-    `profiles`, `upsets` and `tolerated` have p−1 entries. Entry h is the boundary between categories h and h+1, and
-    every `boundary` argument counts the same way, from 0. A score outside its `tolerated` span is vetoed.
-
-    The methods that take `scores` want an (m, n) array in the order of `criteria`, as `scores_of` gives it.
-    """
-
-    criteria: tuple[Criterion, ...]
-    categories: tuple[str, ...]
-    profiles: tuple[Profile, ...]
-    upsets: tuple[Upset, ...]
-    tolerated: tuple[Profile, ...] | None = None
-
-    @property
-    def boundaries(self) -> range:
-        return range(len(self.categories) - 1)
-
-    def checked(self) -> "Model":
-        """This model, if it is a well-formed one. For models that come from a file or from a person."""
-        faults = []
-        for spans, noun in ((self.profiles, "threshold"), (self.tolerated or (), "veto level")):
-            for label, (lower, upper) in zip(self.categories[2:], pairwise(spans), strict=False):
-                faults += [
-                    f"{criterion.name}: the {noun} for {label} is easier than the one below it."
-                    for criterion, easy, hard in zip(self.criteria, lower, upper, strict=True)
-                    if not hard.within(easy)
-                ]
-        for label, profile, tolerated in zip(self.categories[1:], self.profiles, self.tolerated or (), strict=False):
-            faults += [
-                f"{criterion.name}: a score that reaches the threshold for {label} is also vetoed."
-                for criterion, reached, spared in zip(self.criteria, profile, tolerated, strict=True)
-                if not reached.within(spared)
-            ]
-        faults += [
-            f"A coalition that is sufficient for {label} must be sufficient for the category below it."
-            for label, (outer, inner) in zip(self.categories[2:], pairwise(self.upsets), strict=True)
-            if not includes(outer, inner)
-        ]
-        if faults:
-            raise InputError("This is not a valid NCS model.", faults)
-        return self
-
-    def scores_of(self, projects: Table | pd.DataFrame) -> np.ndarray:
-        return aligned_scores(self.criteria, projects)
-
-    def coalitions(self, scores: np.ndarray, boundary: int, *, hopeful: bool = False) -> np.ndarray:
-        """(m,) masks of the criteria on which each project reaches the profile."""
-        return _masks(accepted((self.profiles[boundary],), scores, hopeful=hopeful)[0])
-
-    def vetoed(self, scores: np.ndarray, boundary: int, *, hopeful: bool = False) -> np.ndarray:
-        """(m, n) whether each score is vetoed."""
-        if self.tolerated is None:
-            return np.zeros(scores.shape, dtype=bool)
-        return ~accepted((self.tolerated[boundary],), scores, hopeful=hopeful)[0]
-
-    def criterion_levels(self, scores: np.ndarray) -> np.ndarray:
-        """(m, n) the category that each score earns on its own criterion: the stars per criterion."""
-        return accepted(self.profiles, scores).sum(axis=0)
-
-    def sort(self, scores: np.ndarray, *, hopeful: bool = False) -> np.ndarray:
-        """(m,) category numbers. With missing scores: the one a project is sure of, or the best it may hope for."""
-        passed = np.zeros(len(scores), dtype=np.int64)
-        reached = accepted(self.profiles, scores, hopeful=hopeful)
-        for boundary, upset in enumerate(self.upsets):
-            passes = upset.sufficient(_masks(reached[boundary]))
-            if self.tolerated:
-                passes &= ~self.vetoed(scores, boundary, hopeful=hopeful).any(axis=1)
-            passed += passes
-        return passed
-
-    def assign(self, projects: Table | pd.DataFrame) -> pd.Series:
-        """Category labels by project name. A project with missing scores gets the category that it is sure of."""
-        labels = np.array(self.categories, dtype=object)[self.sort(self.scores_of(projects))]
-        index = pd.Index(projects.names, name=projects.name_header) if isinstance(projects, Table) else projects.index
-        return pd.Series(labels, index=index, name="Model", dtype="str")
-
-    def overrules(self, table: Table) -> np.ndarray:
-        """(m,) whether each project has a rating that this model does not restore."""
-        scores = self.scores_of(table)
-        sure = self.sort(scores)
-        hoped = self.sort(scores, hopeful=True) if np.count_nonzero(np.isnan(scores)) else sure
-        return table.rated & ((sure > table.highest) | (hoped < table.lowest))
-
-    def matches_columns(self, table: Table) -> bool:
-        """Whether the model has exactly the table's criteria and categories."""
-        return self.criteria == table.criteria and self.categories == table.categories
+class Model(Sorter):
+    """A noncompensatory sorting rule, which sorts projects, says itself in words, and saves itself."""
 
     def describe(self) -> str:
         """The rule in plain words."""
-        from ncs_core.model.words import rule_in_words
-
         return "\n".join(map(str, rule_in_words(self)))
 
     def save(self, path: str | PathLike[str]) -> None:
-        from ncs_core.model.file import model_to_json
-
+        """Write the model file, which `load_model` reads."""
         Path(path).write_text(model_to_json(self), encoding="utf-8")

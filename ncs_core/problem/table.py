@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,8 @@ MAX_PROJECTS = 200_000
 MAX_CRITERIA = 60
 MAX_CATEGORIES = 20
 UNRATED = -1
+# A table's arrays with an entry a project.
+ROW_ARRAYS = ("scores", "lowest", "highest", "locked", "confidence")
 
 
 def stars(count: int) -> tuple[str, ...]:
@@ -47,7 +50,7 @@ class Table:
     rating_header: str = "Rating"
 
     def __post_init__(self) -> None:
-        for array in (self.scores, self.lowest, self.highest, self.locked, self.confidence):
+        for array in self.arrays.values():
             array.setflags(write=False)
 
     @classmethod
@@ -90,8 +93,12 @@ class Table:
         """Equal for tables with equal contents."""
         criteria = [(each.name, str(each.direction), each.levels, each.unit) for each in self.criteria]
         words = (self.names, criteria, self.categories, dict(self.extras), self.name_header, self.rating_header)
-        numbers = np.column_stack([self.scores, self.lowest, self.highest, self.locked, self.confidence]) + 0.0
+        numbers = np.column_stack(list(self.arrays.values())) + 0.0
         return hashlib.sha256(repr(words).encode() + np.nan_to_num(numbers, nan=np.inf).tobytes()).hexdigest()
+
+    @property
+    def arrays(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ROW_ARRAYS}
 
     @property
     def rated(self) -> np.ndarray:
@@ -100,6 +107,9 @@ class Table:
     @cached_property
     def _rows(self) -> dict[str, int]:
         return {name: row for row, name in enumerate(self.names)}
+
+    def __contains__(self, project: str) -> bool:
+        return project in self._rows
 
     def row(self, project: str) -> int:
         if project not in self._rows:
@@ -143,11 +153,7 @@ class Table:
         return replace(
             self,
             names=tuple(self.names_of(rows)),
-            scores=self.scores[rows],
-            lowest=self.lowest[rows],
-            highest=self.highest[rows],
-            locked=self.locked[rows],
-            confidence=self.confidence[rows],
+            **{name: array[rows] for name, array in self.arrays.items()},
             extras={header: tuple(cells[row] for row in rows) for header, cells in self.extras.items()},
         )
 

@@ -8,12 +8,13 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ncs_core import analysis
-from ncs_core.analysis.wording import basis_note, certainty
 from ncs_core.budget import Budget
 from ncs_core.errors import InputError, Undecided
-from ncs_core.model import Model, model_to_json, rule_in_words
+from ncs_core.model import Model, model_to_json
 from ncs_core.study.study import Study
 from ncs_core.text import listed
+from ncs_core.words.answers import basis_note, certainty_phrase, portfolio_headline
+from ncs_core.words.rule import rule_in_words
 
 T = TypeVar("T")
 
@@ -40,7 +41,8 @@ def html_report(study: Study, *, time_limit: float | Budget = 30) -> str:
         figures=_figures(study, model, result.overruled),
         portfolio=_portfolio(study, model, budget.share(budget.remaining / 3)),
         projects=_projects(study, model, rows, budget),
-        basis=basis_note(result.overruled),
+        basis=basis_note(study.question),
+        broken=study.question.broken,
         listed=listed,
         settings=asdict(study.settings),
         model_json=model_to_json(model),
@@ -85,20 +87,12 @@ def _projects(study: Study, model: Model, rows: np.ndarray, budget: Budget) -> l
     overruled = model.overrules(table)
     settled = table.rated & ~overruled & (table.lowest == table.highest)
     unsure = table.names_of(rows[~settled[rows]])
-    question: dict[str, Any] = study.question | {"model": model}
-    time = budget.share(0.8 * budget.remaining)
-    possible = _partial(lambda: analysis.possible_categories(table, projects=unsure, time_limit=time, **question)) or {}
-    shares = _partial(
-        lambda: analysis.category_shares(table, projects=unsure, possible=possible, time_limit=budget, **question)
-    )
+    found = _partial(lambda: analysis.how_sure(study.question, unsure, budget=budget)) or {}
     entries = []
     for row, name in zip(rows.tolist(), table.names_of(rows), strict=True):
         why = analysis.explain(model, table, name)
-        sure = (
-            "Rated by the committee" if settled[row] else certainty(possible[name]) if name in possible else "Undecided"
-        )
-        if shares is not None and len(possible.get(name, ())) > 1:
-            sure += f". {shares[why.category][name]:.0%} of sampled rules give {why.category}"
+        sure = certainty_phrase(found[name]) if name in found and found[name].possible else "Undecided"
+        sure = "Rated by the committee" if settled[row] else sure
         scores = "; ".join(
             f"{each.name} {each.show(x)}" for each, x in zip(table.criteria, table.scores[row], strict=True)
         )
@@ -113,5 +107,5 @@ def _portfolio(study: Study, model: Model, budget: Budget) -> dict[str, Any] | N
     try:
         chosen = analysis.select_portfolio(model, study.table, study.limits, time_limit=budget)
     except (InputError, Undecided) as error:
-        return {"headline": str(error).partition("\n")[0].rstrip("."), "selected": []}
-    return {"headline": chosen.headline(study.table.categories), "selected": chosen.selected}
+        return {"headline": getattr(error, "summary", str(error)).rstrip("."), "selected": []}
+    return {"headline": portfolio_headline(chosen, study.table.categories), "selected": chosen.selected}

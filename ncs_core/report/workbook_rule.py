@@ -5,7 +5,7 @@ from math import isfinite
 from typing import Any
 
 from ncs_core.model import Model
-from ncs_core.model.rule import Profile
+from ncs_core.model.sorter import Profile
 from ncs_core.problem import NEVER, Criterion, Direction, Span
 from ncs_core.tables.export import HEADING, ExactNumber, write_text
 from ncs_core.tables.spelling import free_name
@@ -50,13 +50,13 @@ class RuleSheet:
         self.vetoes: list[int] = []
         self.upsets: list[str] = []
 
+        long = f"The table is long: from row {fixed_from}, grey ratings are values that do not follow the rule's cells."
         self._paragraph(
             "How to use this workbook",
             "Type new projects under the last one in Projects, without units. An empty score gives a range of ratings.",
             "The yellow cells are the rule: change one and the ratings follow. Keep higher categories harder to get.",
             f"A score must lie between both limits, ends included. Empty means no limit; {self.never} accepts nothing.",
-            *[f"The table is long: from row {fixed_from}, grey ratings are values that do not follow the rule's cells."]
-            * (fixed_from is not None),
+            *([] if fixed_from is None else [long]),
         )
         shared = len(set(model.upsets)) == 1
         for boundary in reversed(model.boundaries):
@@ -122,10 +122,10 @@ class RuleSheet:
     def _upset(self, label: str, upset: Upset) -> str:
         ones = f"{{{';'.join('1' * upset.size)}}}"
         if isinstance(upset, Votes):
-            self._header(f"Votes for {label}: each threshold reached brings its votes", "", "Votes together")
-            row = self._line("Votes", upset.weights)
+            self._header(f"Points for {label}: each threshold reached brings its points", "", "Points together")
+            row = self._line("Points", upset.weights)
             block, votes = self._coalitions("Interaction", upset.interactions)
-            needed = address(self._line("Votes needed", [upset.needed]), 1)
+            needed = address(self._line("Points needed", [upset.needed]), 1)
             alone = f"SUMPRODUCT({address(row, 1, row, upset.size)}*#)"
             test = f"{alone}+SUMPRODUCT({votes}*(MMULT({block}*(1-#),{ones})=0))>={needed}"
         elif isinstance(upset, Roots):

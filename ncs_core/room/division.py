@@ -1,17 +1,15 @@
 """Where the group divides: agreement per project, and a participant's own rule."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from ncs_core.analysis import Question
 from ncs_core.budget import Budget
-from ncs_core.learning.result import Result
-from ncs_core.learning.settings import Settings
-from ncs_core.model import Model
+from ncs_core.learning import Result, Settings, learn_with
 from ncs_core.problem import Table
 from ncs_core.room.votes import Ballots
-from ncs_core.study.study import Standing, Study
 
 
 @dataclass(frozen=True)
@@ -37,13 +35,12 @@ def agreement_table(table: Table, votes: Ballots) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def own_rule(votes: Table, settings: Settings, group: Model, budget: Budget | None = None) -> OwnRule:
-    """The rule nearest to the group's that best fits one participant's votes, as `Ballots.table_of` gives them.
+def own_rule(question: Question, *, budget: Budget) -> OwnRule:
+    """The rule that best fits a participant's votes and moves the fewest projects from the group's rule.
 
-    A few votes leave most of a rule open. Staying near the group's shows only the differences that they force.
+    The question's table has their votes as its ratings, and its model is the group's.
     """
-    settings = replace(settings, strict=False)
-    result = Study("", votes, settings, result=Result.of(group, votes), standing=Standing.EDITED).solve(budget)
-    assert result.model is not None
-    moved = np.flatnonzero(result.model.sort(votes.scores) != group.sort(votes.scores))
-    return OwnRule(result, votes.names_of(moved))
+    table, group = question.table, question.model
+    result = learn_with(table, Settings.of(question.family), (), budget, near=group)
+    assert result.model and group
+    return OwnRule(result, table.names_of(np.flatnonzero(result.model.sort(table.scores) != group.sort(table.scores))))

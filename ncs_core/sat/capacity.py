@@ -48,11 +48,8 @@ class Capacity:
         return ((masks[:, None] & self.parts) == self.parts) * self.signs
 
     def votes(self, values: np.ndarray, needed: int) -> Votes:
-        terms: dict[int, int] = {}
-        for part, amount in zip(self.parts.tolist(), (self.signs * values[self.columns]).tolist(), strict=True):
-            terms[part] = terms.get(part, 0) + round(amount)
-        joint = tuple((part, votes) for part, votes in terms.items() if part.bit_count() > 1 and votes)
-        return Votes(self.size, tuple(terms[1 << i] for i in range(self.size)), needed, joint)
+        amounts = map(round, (self.signs * values[self.columns]).tolist())
+        return Votes.of(self.size, zip(self.parts.tolist(), amounts, strict=True), needed)
 
     def rounded_up(self, values: np.ndarray) -> np.ndarray:
         """Whole terms that are still monotone, and add less than one vote each to any coalition."""

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ncs_core.budget import Budget
+from ncs_core.family import Family
 from ncs_core.sat.demands import Demands
 from ncs_core.sat.separation import must_separate
 
@@ -14,7 +15,7 @@ Pair = tuple[int, int, list[int]]
 
 
 def unseparated(
-    demands: Demands, variant: str, active: np.ndarray, masks: np.ndarray, turn: int, budget: Budget
+    demands: Demands, family: Family, active: np.ndarray, masks: np.ndarray, turn: int, budget: Budget
 ) -> list[Pair]:
     """Some pairs (pass demand, fail demand, the criteria that could separate them), or none if the profiles fit.
 
@@ -25,15 +26,15 @@ def unseparated(
     good, bad = passes.nonzero()[0], (~passes).nonzero()[0]
     boundary = demands.boundary[active]
     if len(good) * len(bad) > _CELLS_AT_ONCE:
-        good, bad = (_one_of_each(side, masks, None if variant == "uc" else boundary, turn) for side in (good, bad))
+        good, bad = (_one_of_each(side, masks, None if family.shares_upset else boundary, turn) for side in (good, bad))
     step = max(1, _CELLS_AT_ONCE // max(1, len(bad)))
     outside, found = ~masks[bad], []
     for start in range(0, len(good), step):
         budget.check()
         rows = good[start : start + step]
         inside = (masks[rows, None] & outside) == 0
-        if variant != "uc":
-            inside &= must_separate(variant, boundary[rows, None], boundary[bad])
+        if not family.shares_upset:
+            inside &= must_separate(family, boundary[rows, None], boundary[bad])
         found.append(inside.ravel().nonzero()[0] + start * len(bad))
         if sum(map(len, found)) >= 8 * _CANDIDATES:
             break
@@ -41,23 +42,23 @@ def unseparated(
     if not len(cells):
         return []
     cells = cells[:: 1 + len(cells) // _CANDIDATES]
-    return _hardest(demands, variant, active[good[cells // len(bad)]], active[bad[cells % len(bad)]])
+    return _hardest(demands, family, active[good[cells // len(bad)]], active[bad[cells % len(bad)]])
 
 
-def room_to_separate(demands: Demands, variant: str, good: np.ndarray, bad: np.ndarray) -> np.ndarray:
+def room_to_separate(demands: Demands, family: Family, good: np.ndarray, bad: np.ndarray) -> np.ndarray:
     """(pairs, scales) how much of each scale could hold thresholds that separate the pair; 0 where none can."""
     sizes = demands.ranking.sizes
     high, low = demands.ranks[good], demands.ranks[bad]
     room = np.maximum(high - low, 0) / (sizes + 1)
-    if variant == "uc":
+    if family.shares_upset:
         # A pass at a lower boundary than the fail can be separated anywhere, by spreading the two thresholds.
         apart = demands.boundary[good] < demands.boundary[bad]
         room[apart] += (high[apart] + 1) * (sizes - low[apart]).astype(float) / (sizes + 1.0) ** 2
     return room
 
 
-def _hardest(demands: Demands, variant: str, good: np.ndarray, bad: np.ndarray) -> list[Pair]:
-    room = room_to_separate(demands, variant, good, bad)
+def _hardest(demands: Demands, family: Family, good: np.ndarray, bad: np.ndarray) -> list[Pair]:
+    room = room_to_separate(demands, family, good, bad)
     owner = demands.ranking.owner
     pairs: list[Pair] = []
     used: set[int] = set()

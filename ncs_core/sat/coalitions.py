@@ -53,7 +53,7 @@ def _reached(encoding: Encoding, demand: Demand) -> list[tuple[int, int]]:
 
 
 def _upsets(encoding: Encoding) -> int:
-    return 1 if encoding.variant == "uc" else encoding.demands.boundaries
+    return 1 if encoding.family.shares_upset else encoding.demands.boundaries
 
 
 def clause_count(encoding: Encoding) -> int:

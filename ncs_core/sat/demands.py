@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from ncs_core.constraints import Coalition, Constraint, Quota, Required, Threshold, boundary_below
+from ncs_core.model import Model
 from ncs_core.problem import Table
 from ncs_core.sat.ranking import Ranking
-from ncs_core.upsets import Upset
 
 _CENTS = 100
 
@@ -75,16 +75,24 @@ class Demands:
     def rows(self, claim: int) -> np.ndarray:
         return np.flatnonzero(self.claim_of_row == claim)
 
-    def name(self, claim: int) -> str:
-        """A constraint's words, or the name of one project with this rating: a locked one if there is any."""
-        if claim >= self.ratings:
-            return str(self.constraints[claim - self.ratings])
-        return min((not self.table.locked[row], self.table.names[row]) for row in self.rows(claim))[1]
+    def projects(self, claims: Sequence[int]) -> list[str]:
+        """In the table's order, a project for each rating among `claims`: a locked one if there is any."""
+        groups = sorted((self.rows(claim).tolist() for claim in claims if claim < self.ratings), key=min)
+        return [min((not self.table.locked[row], self.table.names[row]) for row in rows)[1] for rows in groups]
+
+    def constraints_among(self, claims: Sequence[int]) -> list[Constraint]:
+        return [self.constraints[claim - self.ratings] for claim in sorted(claims) if claim >= self.ratings]
 
     def names(self, claims: Sequence[int]) -> list[str]:
-        """In the table's order, with constraints last."""
-        place = {claim: self.rows(claim)[0] if claim < self.ratings else len(self.table) + claim for claim in claims}
-        return [self.name(claim) for claim in sorted(claims, key=place.__getitem__)]
+        """The projects, then the constraints' words."""
+        return [*self.projects(claims), *map(str, self.constraints_among(claims))]
+
+    def kept_by(self, model: Model) -> np.ndarray:
+        """The ratings and constraints that the model satisfies."""
+        kept = np.ones(len(self.stated), dtype=bool)
+        kept[self.claim_of_row[model.overrules(self.table)]] = False
+        kept[self.ratings :] = [each.holds(model, self.table) for each in self.constraints]
+        return np.flatnonzero(kept)
 
     def of_claims(self, claims: Sequence[int] | np.ndarray) -> np.ndarray:
         """For each demand, whether one of `claims` owns it."""
@@ -99,14 +107,6 @@ class Demands:
     def vetoed(self, chosen: np.ndarray, vetoes: np.ndarray) -> np.ndarray:
         return self.vetoable[chosen] & (self.ranks[chosen] < vetoes[self.boundary[chosen]]).any(axis=1)
 
-    def sufficient(self, chosen: np.ndarray, masks: np.ndarray, upsets: Sequence[Upset]) -> np.ndarray:
-        """Whether each demand's coalition is in its boundary's upset."""
-        found = np.zeros(len(chosen), dtype=bool)
-        for boundary, upset in enumerate(upsets):
-            here = self.boundary[chosen] == boundary
-            found[here] = upset.sufficient(masks[here])
-        return found
-
     def suppose(self, row: int, lowest: int, highest: int) -> int:
         """The claim that the project in `row` has this rating."""
         key = (row, lowest, highest)
@@ -115,6 +115,15 @@ class Demands:
             self._suppositions[key] = claim = self.new_claim()
             self._append(claim, passes, boundary, ranks)
         return self._suppositions[key]
+
+    def suppose_sorted(self, rows: np.ndarray, categories: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Claims that `Model.assign` gives these rows these categories, and how many equal rows each stands for."""
+        first, numbers = self._distinct(rows)
+        passes, boundary, _, owners = self._of_ratings(rows[first], categories[first], categories[first])
+        claims = self.count + np.arange(len(first))
+        self.count += len(first)
+        self._append(claims[owners], passes, boundary, self.ranking.worst[rows[first][owners]])
+        return claims, np.bincount(numbers)
 
     def new_claim(self) -> int:
         self.count += 1
@@ -127,7 +136,8 @@ class Demands:
     def _distinct(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Of `rows`: where each distinct one first stands, in an order set by contents alone, and each one's number."""
         keys = [self.ranking.best, self.table.lowest[:, None], self.table.highest[:, None]]
-        keys += [self.ranking.worst] * (self.ranking.worst is not self.ranking.best)
+        if self.ranking.worst is not self.ranking.best:
+            keys.append(self.ranking.worst)
         packed = np.ascontiguousarray(np.concatenate(keys, axis=1)[rows], dtype=">u4")
         texts = packed.view(f"S{4 * packed.shape[1]}").ravel()
         _, first, numbers = np.unique(texts, return_index=True, return_inverse=True)
@@ -166,7 +176,7 @@ class Demands:
 
     def _append(
         self,
-        claim: int,
+        claim: int | np.ndarray,
         passes: bool | np.ndarray,
         boundary: int | np.ndarray,
         ranks: np.ndarray,

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ncs_core.family import Family
 from ncs_core.sat.demands import Demands
 from ncs_core.sat.formula import Clause, Formula, Sink
 from ncs_core.sat.profiles import ProfileVariables
@@ -21,12 +22,14 @@ class Demand(NamedTuple):
 class Encoding:
     """A variant is a way of sharing variables: Uv shares the profile's, and Uc the coalitions'."""
 
-    def __init__(self, demands: Demands, variant: str, veto: bool, sink: Sink) -> None:
-        self.demands, self.variant = demands, variant
+    def __init__(self, demands: Demands, family: Family, sink: Sink) -> None:
+        self.demands, self.family = demands, family
         self.formula = Formula(sink)
         if demands.switches:
             self.formula.fresh("project counts in a quota", demands.switches)
-        self.x = ProfileVariables(self.formula, demands.ranking, demands.boundaries, shared=variant == "uv", veto=veto)
+        self.x = ProfileVariables(
+            self.formula, demands.ranking, demands.boundaries, shared=family.shares_profile, veto=family.veto
+        )
         self.selectors: dict[int, int] = {}
         self.coalitions: dict[tuple[int, int], int] = {}
         self._known: dict[int, Demand] = {}
@@ -39,7 +42,7 @@ class Encoding:
 
     def sufficient(self, boundary: int, mask: int) -> int:
         """y(h,B): the coalition is sufficient at the boundary."""
-        key = (0 if self.variant == "uc" else boundary, mask)
+        key = (0 if self.family.shares_upset else boundary, mask)
         if key not in self.coalitions:
             self.coalitions[key] = self.formula.fresh("coalition is sufficient")
         return self.coalitions[key]

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ncs_core.family import Family
 from ncs_core.sat.demands import Demands
+from ncs_core.sat.rank_model import RankModel
 from ncs_core.sat.separation import must_separate
 from ncs_core.upsets import Ceilings, Roots, Upset
 
@@ -20,7 +22,7 @@ class Fit:
     """
 
     demands: Demands
-    variant: str
+    family: Family
     claims: np.ndarray
     thresholds: np.ndarray
     vetoes: np.ndarray | None
@@ -33,7 +35,7 @@ class Fit:
     def of(
         cls,
         demands: Demands,
-        variant: str,
+        family: Family,
         claims: np.ndarray,
         chosen: np.ndarray,
         thresholds: np.ndarray,
@@ -46,12 +48,12 @@ class Fit:
             struck = demands.vetoed(chosen, vetoes)
             chosen, vetoed = chosen[~struck], chosen[struck]
         masks = demands.coalitions(chosen, thresholds)
-        return cls(demands, variant, claims, thresholds, vetoes, chosen, masks, vetoed, upsets)
+        return cls(demands, family, claims, thresholds, vetoes, chosen, masks, vetoed, upsets)
 
     @property
     def levels(self) -> range:
         """The boundaries with an upset of their own."""
-        return range(1 if self.variant == "uc" else self.demands.boundaries)
+        return range(1 if self.family.shares_upset else self.demands.boundaries)
 
     def spread(self, upsets: Sequence[Upset]) -> tuple[Upset, ...]:
         """An upset for each of `levels` as one for each boundary."""
@@ -60,7 +62,7 @@ class Fit:
     def shown(self, boundary: int, *, sufficient: bool) -> np.ndarray:
         """Which active demands show a coalition to be sufficient, or insufficient, at the boundary."""
         theirs, here = self.demands.boundary[self.active], np.array(boundary)
-        binds = must_separate(self.variant, theirs, here) if sufficient else must_separate(self.variant, here, theirs)
+        binds = must_separate(self.family, theirs, here) if sufficient else must_separate(self.family, here, theirs)
         return binds & (self.demands.passes[self.active] == sufficient)
 
     def least(self, boundary: int) -> Roots:
@@ -71,6 +73,8 @@ class Fit:
         """Tmax."""
         return Ceilings.of(len(self.demands.ranking.criteria), self.masks[self.shown(boundary, sufficient=False)])
 
+    def completed(self, upsets: tuple[Upset, ...]) -> RankModel:
+        return RankModel(self.demands.ranking, self.thresholds, upsets, self.vetoes)
+
     def allows(self, upsets: tuple[Upset, ...]) -> bool:
-        sufficient = self.demands.sufficient(self.active, self.masks, upsets)
-        return bool((sufficient == self.demands.passes[self.active]).all())
+        return not len(self.completed(upsets).broken(self.demands, self.active))

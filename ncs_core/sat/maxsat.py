@@ -6,37 +6,47 @@ search can be paused with its lower bound.
 
 from collections.abc import Mapping, Sequence
 from math import inf
+from typing import Self
 
 import numpy as np
 from pysat.card import ITotalizer
 
+from ncs_core.budget import Budget
 from ncs_core.sat.fit import Fit
-from ncs_core.sat.oracle import Claims, Oracle
+from ncs_core.sat.oracle import Claims, Core, Oracle
 
 
 class MaxSat:
-    """Keep the `hard` claims and the literals `given`, and give up the least weight of soft claims and literals."""
+    """Keep the `hard` claims and the literals `given`, and give up the least weight of what is then preferred.
 
-    def __init__(
-        self,
-        oracle: Oracle,
-        hard: Claims,
-        soft: Claims = (),
-        weights: Claims = (),
-        *,
-        wishes: Mapping[int, int] | None = None,
-        given: Sequence[int] = (),
-    ) -> None:
-        self.oracle, self.given = oracle, list(given)
+    `bound` is the weight that must be given up. `latest` is the last fit met on the way, optimal or not.
+    """
+
+    def __init__(self, oracle: Oracle, hard: Claims, given: Sequence[int] = (), budget: Budget | None = None) -> None:
+        self.oracle, self.given, self.budget = oracle, list(given), budget
         self.bound = 0
         self.impossible = False
+        self.latest: Fit | None = None
         self._hard = np.asarray(hard, dtype=np.int64)
-        self._left = np.zeros(oracle.demands.count, dtype=np.int64)
-        self._left[np.asarray(soft, dtype=np.int64)] = weights
+        self._left = np.zeros(0, dtype=np.int64)
         self._relaxed: list[int] = []
-        self._wishes = dict(wishes or {})
+        self._wishes: dict[int, int] = {}
         self._sums: dict[int, tuple[ITotalizer, int]] = {}
         self._waiting: list[tuple[list[int], int]] = []
+
+    def prefer(self, soft: Claims = (), weights: Claims = (), wishes: Mapping[int, int] | None = None) -> Self:
+        """Set the goal: weighted claims, and weighted literals. An earlier goal must be solved, and stays optimal."""
+        self._hard = self.certain
+        self.given += self._wishes
+        self._left = np.zeros(self.oracle.demands.count, dtype=np.int64)
+        self._left[np.asarray(soft, dtype=np.int64)] = weights
+        self._wishes, self.bound = dict(wishes or {}), 0
+        return self
+
+    @property
+    def certain(self) -> np.ndarray:
+        """Once the goal is solved, claims that every optimum keeps."""
+        return np.concatenate([self._hard, np.flatnonzero(self._left)])
 
     def solve(self, effort: float = inf) -> Fit | None:
         """An optimum, or None if the hard part is impossible. Raises OutOfEffort after `effort` rounds."""
@@ -48,15 +58,17 @@ class MaxSat:
 
     def step(self, effort: float = inf) -> Fit | None:
         """Raise the bound by one core, or return an optimum."""
-        while fit := self._ask(np.flatnonzero(self._left), list(self._wishes), effort):
+        while isinstance(answer := self._ask(effort), Fit):
+            self.latest = answer
             # Disjoint cores are cheap to find, so their counters wait until no more are left.
             if not self._waiting:
-                return fit
+                return answer
             for literals, weight in self._waiting:
                 counter = ITotalizer([-each for each in literals], top_id=self.oracle.formula.top)
                 self._allow_one_more(counter, 0, weight)
             self._waiting = []
-        claims, wishes = self._soft_core()
+        claims = [claim for claim in answer.claims if self._left[claim]]
+        wishes = [literal for literal in answer.literals if literal in self._wishes]
         if not claims and not wishes:
             self.impossible = True
             return None
@@ -75,13 +87,9 @@ class MaxSat:
             self._waiting.append((literals, weight))
         return None
 
-    def _ask(self, claims: Claims, wishes: list[int], effort: float) -> Fit | None:
-        asked = np.concatenate([self._hard, np.asarray(claims, dtype=np.int64)])
-        return self.oracle.solve(asked, optional=self._relaxed, given=self.given + wishes, effort=effort)
-
-    def _soft_core(self) -> tuple[list[int], list[int]]:
-        oracle = self.oracle
-        return [c for c in oracle.core if self._left[c]], [w for w in oracle.core_literals if w in self._wishes]
+    def _ask(self, effort: float) -> Fit | Core:
+        given = [*self.given, *self._wishes]
+        return self.oracle.solve(self.certain, optional=self._relaxed, given=given, effort=effort, budget=self.budget)
 
     def _allow_one_more(self, counter: ITotalizer, allowed: int, weight: int) -> None:
         """Wish that at most `allowed` + 1 of the counter's inputs hold."""

@@ -1,7 +1,7 @@
 """The oracle: can these claims all hold? Learning, conflicts and possible categories all ask it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from math import inf
 from typing import Self
 
@@ -9,6 +9,7 @@ import numpy as np
 from pysat.solvers import Glucose4, Minisat22
 
 from ncs_core.budget import Budget
+from ncs_core.family import Family
 from ncs_core.sat import coalitions, full, separation
 from ncs_core.sat.beliefs import add_constraints
 from ncs_core.sat.capacity import CapacityProgram
@@ -30,6 +31,14 @@ class OutOfEffort(Exception):
     """A call used up its rounds. What it learned is kept, so asking again goes on from there."""
 
 
+@dataclass(frozen=True)
+class Core:
+    """Claims and given literals that cannot all hold."""
+
+    claims: list[int]
+    literals: list[int]
+
+
 class Oracle:
     """Owns the solver. Each round solves, then adds the clauses that the solution breaks, until it breaks none.
 
@@ -40,24 +49,19 @@ class Oracle:
     def __init__(
         self,
         demands: Demands,
+        family: Family,
         budget: Budget,
         *,
-        variant: str = "uc",
-        additivity: int | None = None,
-        veto: bool = False,
         method: str = "auto",
         on_round: Callable[[Fit, list[Pair]], None] | None = None,
     ) -> None:
-        self.demands, self.budget = demands, budget
-        self.variant, self.additivity, self.veto, self.method = variant, additivity, veto, method
+        self.demands, self.family, self.budget, self.method = demands, family, budget, method
         self.rounds = 0
-        self.core: list[int] = []
-        self.core_literals: list[int] = []
         self._on_round = on_round
         # MiniSat keeps to its slice, where Glucose runs on until its next restart. But Glucose survives running out of
         # memory, which a whole formula may do.
         self._solver = solver = Glucose4() if method in full.FORMULATIONS else Minisat22()
-        self.encoding = Encoding(demands, variant, veto, lambda _, clauses: solver.append_formula(clauses))
+        self.encoding = Encoding(demands, family, lambda _, clauses: solver.append_formula(clauses))
         self.formula = self.encoding.formula
         self._truth: list[int] = []
         self._target: list[list[int]] = []
@@ -82,16 +86,25 @@ class Oracle:
             self._solver.set_phases(np.where(passing, switches, -switches)[switches > 0].tolist())
 
     def solve(
-        self, claims: Claims, *, optional: Claims = (), given: Sequence[int] = (), effort: float = inf
-    ) -> Fit | None:
-        """Thresholds that satisfy `claims` and the literals `given`, or None: `core` and `core_literals` then say why.
+        self,
+        claims: Claims,
+        *,
+        optional: Claims = (),
+        given: Sequence[int] = (),
+        any_upsets: bool = False,
+        effort: float = inf,
+        budget: Budget | None = None,
+    ) -> Fit | Core:
+        """Thresholds that satisfy `claims` and the literals `given`, or a core of those.
 
-        An `optional` claim holds if the solver turns its selector on. Raises Undecided when the budget runs out.
+        An `optional` claim holds if the solver turns its selector on. With `any_upsets`, the fit may lack weights.
+        Raises Undecided when `budget`, by default the oracle's own, runs out.
         """
+        budget = budget or self.budget
         if not self._target:
-            self.set_target(first_guess(self.demands, self.variant))
+            self.set_target(first_guess(self.demands, self.family))
         if not self._written:
-            full.write_out(self.encoding, self.method, self.budget)
+            full.write_out(self.encoding, self.method, budget)
             self._written = True
             self.set_target(np.array(self._target))
         claims = np.asarray(claims, dtype=np.int64)
@@ -99,40 +112,42 @@ class Oracle:
         asked[claims] = True
         selectors, last = self.encoding.selectors, self.rounds + effort
         while self.rounds < last:
-            self.budget.check()
+            budget.check()
             self.rounds += 1
             self._set_phases(self.encoding.x.flush())
             assumed = {selector: claim for claim, selector in selectors.items() if asked[claim]}
             verdict = self._search([*assumed, *given])
             if verdict is False:
                 core = self._solver.get_core() or []
-                self.core = sorted(assumed[literal] for literal in core if literal in assumed)
-                self.core_literals = [literal for literal in core if literal not in assumed]
-                return None
+                culprits = sorted(assumed[literal] for literal in core if literal in assumed)
+                return Core(culprits, [literal for literal in core if literal not in assumed])
             if verdict:
                 kept = [claim for claim in optional if self.holds(self.encoding.selector(claim))]
                 fit = self._candidate(np.append(claims, kept) if kept else claims)
-                if not self._refine(fit):
+                if not self._refine(fit, budget) and (any_upsets or not self._cut(fit, budget)):
                     return self._with_own_upsets(fit) if self.method == "coalitions" else fit
         raise OutOfEffort
+
+    def fits(self, claims: Claims) -> bool:
+        return isinstance(self.solve(claims), Fit)
 
     def holds(self, literal: int) -> bool:
         """In the last solution. The solver leaves out a variable that no clause mentions, which is then false."""
         return (abs(literal) <= len(self._truth) and self._truth[abs(literal) - 1] > 0) == (literal > 0)
 
-    def shrink(self, core: Sequence[int], *, beside: Sequence[int] = (), effort: float = inf) -> tuple[list[int], bool]:
-        """Drop what a conflict can spare, given the claims `beside`. Also says whether it is proven minimal."""
+    def shrink(self, core: Sequence[int], *, effort: float = inf) -> tuple[list[int], bool]:
+        """Drop what a conflict can spare. Also says whether it is proven minimal."""
         needed: list[int] = []
-        untested, last = [claim for claim in core if claim not in beside], self.rounds + effort
+        untested, last = list(core), self.rounds + effort
         while untested:
             try:
-                fit = self.solve([*beside, *needed, *untested[:-1]], effort=last - self.rounds)
+                answer = self.solve([*needed, *untested[:-1]], effort=last - self.rounds)
             except (OutOfEffort, TimeoutError):
                 return sorted(needed + untested), False
-            if fit:
+            if isinstance(answer, Fit):
                 needed.append(untested.pop())
             else:
-                untested = [claim for claim in untested[:-1] if claim in self.core]
+                untested = [claim for claim in untested[:-1] if claim in answer.claims]
         return sorted(needed), True
 
     def _search(self, assumptions: list[int]) -> bool | None:
@@ -143,11 +158,11 @@ class Oracle:
         return verdict
 
     def _set_phases(self, blocks: list[tuple[int, int, int]]) -> None:
-        """Set the phases of these blocks to the aim, with no veto."""
+        """Set the phases of these blocks to the target, with no veto."""
         x = self.encoding.x
         phases = [
-            block + level if rank >= aim[scale] else -block - level
-            for level, aim in enumerate(self._target[: x.profiles])
+            block + level if rank >= targets[scale] else -block - level
+            for level, targets in enumerate(self._target[: x.profiles])
             for scale, rank, block in blocks
         ]
         phases += [block + x.profiles + boundary for boundary in range(x.vetoes) for _, _, block in blocks]
@@ -161,32 +176,33 @@ class Oracle:
             switched = np.flatnonzero(demands.switch)
             chosen[switched] &= [self.holds(literal) for literal in demands.switch[switched].tolist()]
         vetoes = None
-        if self.veto:
+        if self.family.veto:
             lenient = [[0] * len(x.chains)] * x.vetoes
             vetoes = x.read(self._truth, lenient, [x.profiles + boundary for boundary in range(x.vetoes)])
         thresholds = x.read(self._truth, self._target, x.profile_of)
-        return Fit.of(demands, self.variant, claims, chosen.nonzero()[0], thresholds, vetoes)
+        return Fit.of(demands, self.family, claims, chosen.nonzero()[0], thresholds, vetoes)
 
-    def _refine(self, fit: Fit) -> bool:
+    def _refine(self, fit: Fit, budget: Budget) -> bool:
         """Add clauses that the candidate breaks; False if there are none."""
         encoding = self.encoding
         wrongly_vetoed = fit.vetoed[self.demands.passes[fit.vetoed]][:PAIRS_A_ROUND].tolist()
         for number in wrongly_vetoed:
             encoding.demand(number)
-        pairs = unseparated(self.demands, self.variant, fit.active, fit.masks, self.rounds, self.budget)
+        pairs = unseparated(self.demands, self.family, fit.active, fit.masks, self.rounds, budget)
         if self._on_round:
             self._on_round(fit, pairs)
         clauses: list[Clause] = []
         for good, bad, criteria in pairs:
             clauses += separation.pairwise_separation(encoding, encoding.demand(good), encoding.demand(bad), criteria)
         self.formula.add(separation.FAMILY, clauses)
-        return bool(wrongly_vetoed or pairs or (self.additivity and self._cut(fit, self.additivity)))
+        return bool(wrongly_vetoed or pairs)
 
-    def _cut(self, fit: Fit, additivity: int) -> bool:
+    def _cut(self, fit: Fit, budget: Budget) -> bool:
         """Forbid a set of coalitions that no capacity tells apart, and tie them to the demands that show them."""
-        if (obstacle := CapacityProgram.of(fit, additivity).infeasible_core(self.budget)) is None:
+        additivity = self.family.additivity
+        if not additivity or (core := CapacityProgram.of(fit, additivity).infeasible_core(budget)) is None:
             return False
-        encoding, (culprits, beliefs) = self.encoding, obstacle
+        encoding, (culprits, beliefs) = self.encoding, core
         cut = [-encoding.selector(claim) for claim in beliefs]
         for level, mask, sufficient in culprits:
             number = int(fit.active[fit.shown(level, sufficient=sufficient) & (fit.masks == mask)][0])

@@ -8,7 +8,7 @@ from math import inf
 
 import numpy as np
 
-from ncs_core.model.rule import Profile
+from ncs_core.model.sorter import Profile
 from ncs_core.problem import ALWAYS, NEVER, Direction, Span, Table
 
 _FEW = 64  # up to here, Python's sort beats the overhead of np.unique

@@ -5,19 +5,20 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ncs_core.budget import Budget
+from ncs_core.family import Family
 from ncs_core.sat.encoding import Demand, Encoding
 from ncs_core.sat.formula import Clause
 
 FAMILY = "pairwise separation"
 
 
-def must_separate(variant: str, passed: np.ndarray, failed: np.ndarray) -> np.ndarray:
+def must_separate(family: Family, passed: np.ndarray, failed: np.ndarray) -> np.ndarray:
     """Whether a pass at one boundary and a fail at another form a pair.
 
     Slide 17 pairs demands within one boundary only, which does not tie the boundaries' upsets together. Upsets shrink
     going up, so a pass also binds the fails below it; and Uc's single upset makes every pass bind every fail.
     """
-    return (passed >= failed) | (variant == "uc")
+    return (passed >= failed) | (family.shares_upset)
 
 
 def pairwise_separation(encoding: Encoding, good: Demand, bad: Demand, criteria: Sequence[int]) -> Iterator[Clause]:
@@ -36,7 +37,7 @@ def clause_count(encoding: Encoding) -> int:
     passing, failing = (
         np.bincount(demands.boundary[side], minlength=len(levels)) for side in (demands.passes, ~demands.passes)
     )
-    pairs = int(passing @ must_separate(encoding.variant, levels[:, None], levels) @ failing)
+    pairs = int(passing @ must_separate(encoding.family, levels[:, None], levels) @ failing)
     return pairs * (2 * len(demands.ranking.criteria) + 1)
 
 
@@ -45,7 +46,7 @@ def write_out(encoding: Encoding, budget: Budget) -> None:
     demands = encoding.demands
     criteria = range(len(demands.ranking.criteria))
     for boundary in range(demands.boundaries):
-        bound = encoding.each(~demands.passes & must_separate(encoding.variant, np.array(boundary), demands.boundary))
+        bound = encoding.each(~demands.passes & must_separate(encoding.family, np.array(boundary), demands.boundary))
         for good in encoding.each(demands.passes & (demands.boundary == boundary)):
             budget.check()
             encoding.formula.add(

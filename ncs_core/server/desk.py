@@ -1,56 +1,72 @@
 """One browser tab's hold on a study: what it shows, what it saves, and the solve that it waits for."""
 
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 
+from ncs_core.errors import StaleRevision
 from ncs_core.learning.result import Result
 from ncs_core.room.votes import Ballots
 from ncs_core.server.jobs import Job, Jobs
 from ncs_core.store.database import StoreError
 from ncs_core.store.keys import Denied
-from ncs_core.store.store import Saved, StaleRevision, Store
+from ncs_core.store.store import Saved, Store
+from ncs_core.study.actions import Action, Edit
 from ncs_core.study.file import study_to_json
+from ncs_core.study.outcome import Outcome, outcome_of
 from ncs_core.study.study import Study
 
 _UNSTORED = 0
 
 
+@dataclass
+class Objection(Exception):
+    """Why the person is asked before an action is applied, and the call that goes ahead with it."""
+
+    reasons: tuple[str, ...]
+    go_ahead: Callable[[], None]
+
+
 class Desk:
-    """While the store fails, `fault` says why, the work goes on in memory, and each refresh tries to store it."""
+    """While the store fails, `fault` says why, the work goes on in memory, and each refresh tries to store it.
+
+    `epoch` rises whenever the study changes by anything but this tab's own actions.
+    """
 
     def __init__(self, store: Store, solves: Jobs, owner: str) -> None:
         self.store = store
         self.owner = owner
         self.fault: StoreError | None = None
+        self.epoch = 0
         self._solves = solves
         self._unsaved = False
         self._votes = Ballots()  # of a study that could not be stored yet
+        self._outcome: tuple[Saved, Outcome | None] | None = None
         self.saved = self._first()
-        self._seen = self.saved.revision
 
     @property
     def study(self) -> Study:
         return self.saved.study
 
+    @property
+    def outcome(self) -> Outcome | None:
+        """What the last action, undo or redo led to."""
+        if self._outcome is None or self._outcome[0] != self.saved:
+            self._outcome = self.saved, outcome_of(self.saved.before, self.study) if self.saved.before else None
+        return self._outcome[1]
+
     def refresh(self) -> None:
-        """Catch up with the store. Edits are still judged against what the user saw, until `mark_seen`."""
-        if self._unsaved:
-            try:
-                self._write(self.study)
-            except (StaleRevision, Denied):
-                self.create(self.study.with_name(f"{self.study.name} (recovered)"))
-            return
+        """Catch up with the store."""
         try:
-            self.saved = self.store.load(self.owner, self.saved.id) if self.saved.id else self._first()
+            if self._unsaved:
+                self._store_unsaved()
+            else:
+                self._show(self.store.load(self.owner, self.saved.id) if self.saved.id else self._first())
         except Denied:
-            self.saved, self._seen = self._first(), -1
+            self._show(self._first())
         except StoreError as error:
             self.fault = error
-        else:
-            self.fault = self.fault if self.saved.id == _UNSTORED else None
-
-    def mark_seen(self) -> None:
-        self._seen = self.saved.revision
 
     def behind(self) -> bool:
         """Whether another tab or a solve has changed the study since the last refresh, or the store works again."""
@@ -62,36 +78,51 @@ class Desk:
         except (Denied, StoreError):
             return True
 
-    def save(self, study: Study) -> None:
-        """Store an edit and start its solve. Raises StaleRevision if another tab was quicker."""
+    def act(self, number: int, action: Action, *arguments: object, accepted: tuple[str, ...] = ()) -> None:
+        """Apply an action to study `number`, and start its solve. Raises Objection for those not yet `accepted`."""
+        if number not in (self.saved.id, _UNSTORED):
+            raise Denied("That was meant for a study that is no longer open, so nothing was changed.")
+
+        def edit(study: Study) -> Edit:
+            done = action(study, *arguments)
+            if not set(done.objections) <= set(accepted):
+                again = partial(self.act, number, action, *arguments, accepted=done.objections)
+                raise Objection(done.objections, again)
+            return done
+
         before = self.study
-        if study != before:
-            self._write(study)
+        try:
+            if self._unsaved or self.saved.id == _UNSTORED:
+                self._keep_in_memory(edit(before))
+            else:
+                self._show(self.store.apply(self.owner, self.saved.id, edit), own=True)
+        except StoreError as error:
+            self.fault = error
+            self._keep_in_memory(edit(before))
         # Asking again for a solve that failed or was stopped must start it anew.
-        if study.current or study == before or study.task != before.task:
+        if not self.study.due or self.study == before or self.study.task != before.task:
             self._solves.vacate(self._slot)
         self.solving()
 
-    def travel(self, steps: int) -> None:
-        """Undo (-1) or redo (+1)."""
-        self._show(self.store.travel(self.owner, self.saved.id, self._seen, steps))
+    def travel(self, steps: int, epoch: int) -> None:
+        """Undo (-1) or redo (+1), unless something has changed unseen since `epoch`."""
+        if epoch != self.epoch:
+            raise StaleRevision
+        self._show(self.store.travel(self.owner, self.saved.id, self.saved.revision, steps), own=True)
         self._solves.vacate(self._slot)
 
     def open(self, number: int) -> None:
+        if self._unsaved:
+            self._store_unsaved()
         self._show(self.store.open(self.owner, number))
 
-    def create(self, study: Study, votes: Ballots | None = None) -> None:
+    def create(self, study: Study, votes: Ballots | None = None, *, accepted: bool = False) -> None:
         """Open a new study. The one that was open stays in the store."""
-        self.saved, self._votes = Saved(_UNSTORED, 0, study), votes or Ballots()
-        self._write(study)
-
-    def rename(self, number: int, name: str) -> None:
-        if number == self.saved.id:
-            self.save(self.study.with_name(name))
-        else:
-            other = self.store.load(self.owner, number)
-            self.store.save(self.owner, number, other.revision, other.study.with_name(name))
-            self.store.open(self.owner, self.saved.id)
+        if self._unsaved and self.saved.before and not accepted:
+            lost = f"Your changes to {self.study.name} could not be saved, and would be lost."
+            raise Objection((lost,), partial(self.create, study, votes, accepted=True))
+        self.saved, self._votes, self._unsaved = Saved(_UNSTORED, 0, study), votes or Ballots(), True
+        self.refresh()
 
     def copy(self, number: int) -> None:
         study = self.store.load(self.owner, number).study
@@ -101,8 +132,7 @@ class Desk:
         self.store.delete(self.owner, number)
         self._solves.vacate((self.owner, number))
         if number == self.saved.id:
-            self.saved = self._first()
-            self.mark_seen()
+            self._show(self._first())
 
     def file(self) -> bytes:
         """The study on screen as a study file, whatever state the store is in."""
@@ -113,9 +143,9 @@ class Desk:
         return study_to_json(self.study, votes)
 
     def solving(self) -> Job[Result] | None:
-        """The solve that the study waits for, which is started if need be. None if the study is current."""
+        """The solve that the study waits for, which is started if need be. None if none is due."""
         study, number = self.study, self.saved.id
-        if study.current:
+        if not study.due:
             return None
 
         def settle(result: Result) -> None:
@@ -151,16 +181,22 @@ class Desk:
         self.fault = None
         return saved
 
-    def _write(self, study: Study) -> None:
-        try:
-            if self.saved.id == _UNSTORED:
-                self._show(self.store.create(self.owner, study, self._votes))
-            else:
-                self._show(self.store.save(self.owner, self.saved.id, self._seen, study))
-        except StoreError as error:
-            self.fault, self._unsaved = error, True
-            self.saved = Saved(self.saved.id, self._seen, study)
+    def _keep_in_memory(self, edit: Edit) -> None:
+        self.saved, self._unsaved = Saved(self.saved.id, self.saved.revision, edit.study, edit.line, self.study), True
 
-    def _show(self, saved: Saved) -> None:
-        self.saved, self._seen = saved, saved.revision
-        self.fault, self._unsaved, self._votes = None, False, Ballots()
+    def _store_unsaved(self) -> None:
+        """Work that another tab has overtaken becomes a study of its own."""
+        number, study, line = self.saved.id, self.study, self.saved.line
+        if number != _UNSTORED:
+            with suppress(Denied):
+                if self.store.load(self.owner, number).revision == self.saved.revision:
+                    return self._show(self.store.apply(self.owner, number, lambda _: Edit(study, line)), own=True)
+            study = study.with_name(f"{study.name} (recovered)")
+        return self._show(self.store.create(self.owner, study, self._votes))
+
+    def _show(self, saved: Saved, *, own: bool = False) -> None:
+        if saved.id != self.saved.id or saved.revision > self.saved.revision + own:
+            self.epoch += 1
+        self.saved, self._unsaved, self._votes = saved, False, Ballots()
+        if saved.id != _UNSTORED:
+            self.fault = None

@@ -3,14 +3,14 @@
 import math
 import threading
 import time
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable
 from concurrent import futures
 from typing import Any, Generic, TypeVar
 
+from ncs_core.analysis import Question
 from ncs_core.budget import Budget
 from ncs_core.errors import InputError, Undecided
 from ncs_core.problem import Table
-from ncs_core.study.study import Study
 
 T = TypeVar("T")
 
@@ -33,6 +33,10 @@ class Job(Generic[T]):
     @property
     def done(self) -> bool:
         return self.future.done()
+
+    @property
+    def failed(self) -> bool:
+        return self.done and not self.dropped and (self.future.cancelled() or self.future.exception() is not None)
 
     @property
     def queued(self) -> bool:
@@ -126,11 +130,8 @@ def _plain(key: object) -> Hashable:
     """A hashable key that does not keep large tables alive."""
     if isinstance(key, Table):
         return key.fingerprint
-    if isinstance(key, Study):
-        scenarios = [(each.name, each.table, each.model) for each in key.scenarios]
-        return _plain((key.name, key.task, key.standing, key.limits, scenarios))
-    if isinstance(key, Mapping):
-        return _plain(list(key.items()))
+    if isinstance(key, Question):
+        return _plain(list(vars(key).values()))
     if type(key) in (tuple, list):
         return tuple(map(_plain, key))  # type: ignore[call-overload]
     return key

@@ -10,11 +10,10 @@ from queue import Empty, SimpleQueue
 
 from platformdirs import user_data_path
 
-VERSION = 1
 _WAIT_SECONDS = 5
 _PRAGMAS = "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 8000000"
 
-_SCHEMA = """
+_VERSION_1 = """
 CREATE TABLE facilitator (key TEXT NOT NULL);
 CREATE TABLE studies (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -62,6 +61,14 @@ CREATE TABLE votes (
 );
 CREATE TABLE reveals (study INTEGER REFERENCES studies ON DELETE CASCADE, project TEXT, PRIMARY KEY (study, project))
 """
+# `line` says what made a step, and `format` is its document's version. `travelled` is -1 after Undo and 1 after Redo.
+_VERSION_2 = """
+ALTER TABLE steps ADD line TEXT NOT NULL DEFAULT '';
+ALTER TABLE steps ADD format INTEGER NOT NULL DEFAULT 1;
+ALTER TABLE studies ADD travelled INTEGER NOT NULL DEFAULT 0
+"""
+_MIGRATIONS = (_VERSION_1, _VERSION_2)
+VERSION = len(_MIGRATIONS)
 
 
 class StoreError(OSError):
@@ -127,9 +134,9 @@ class Database:
             connection.executescript(_PRAGMAS)
             if (version := _version(connection)) > VERSION:
                 raise StoreError(f"The store at {self.path} has format {version}. Upgrade NCS Workbench to use it.")
-            if version == 0:
+            if version < VERSION:
                 with self._writer:
-                    _create(connection)
+                    _migrate(connection)
         except BaseException:
             connection.close()
             raise
@@ -140,11 +147,11 @@ def _version(connection: sqlite3.Connection) -> int:
     return connection.execute("PRAGMA user_version").fetchone()[0]
 
 
-def _create(connection: sqlite3.Connection) -> None:
+def _migrate(connection: sqlite3.Connection) -> None:
     connection.execute("PRAGMA journal_mode = WAL")
     with connection:
         connection.execute("BEGIN IMMEDIATE")
-        if _version(connection) == 0:  # another process may have been quicker
-            for statement in _SCHEMA.split(";"):
+        for script in _MIGRATIONS[_version(connection) :]:  # read again, since another process may have been quicker
+            for statement in script.split(";"):
                 connection.execute(statement)
-            connection.execute(f"PRAGMA user_version = {VERSION}")
+        connection.execute(f"PRAGMA user_version = {VERSION}")

@@ -1,12 +1,14 @@
 """The steps of a study in the database. A table is stored once, however many steps and studies share it."""
 
+import json
 import threading
+from dataclasses import replace
 from sqlite3 import Connection
 
 from ncs_core.problem import Table
 from ncs_core.store.database import StoreError
-from ncs_core.study.file import join, split, table_to_json
-from ncs_core.study.schema import StudyEntry, TableEntry
+from ncs_core.study.file import study_entry, study_of, table_to_json
+from ncs_core.study.schema import VERSION, TableEntry
 from ncs_core.study.study import Study
 
 MOST_STEPS = 200
@@ -22,31 +24,37 @@ class History:
         self._lock = threading.Lock()
 
     def read(self, db: Connection, study: int, step: int) -> Study:
-        at = (study, step)
-        (document,) = db.execute("SELECT document FROM steps WHERE study = ? AND step = ?", at).fetchone()
+        """A study's name is no part of its history, so Undo never changes it."""
+        at, query = (study, step), "SELECT * FROM steps JOIN studies ON id = study WHERE study = ? AND steps.step = ?"
+        row = db.execute(query, at).fetchone()
         uses = db.execute("SELECT fingerprint FROM uses WHERE study = ? AND step = ? ORDER BY position", at).fetchall()
         try:
-            return join(StudyEntry.model_validate_json(document), [self._table(db, each) for (each,) in uses])
+            tables = [self._table(db, each) for (each,) in uses]
+            return replace(study_of(json.loads(row["document"]), tables, row["format"]), name=row["name"])
         except ValueError as error:
             raise StoreError(f"Study {study} is damaged in the store.") from error
 
-    def append(self, db: Connection, study: int, step: int, value: Study) -> None:
+    def append(self, db: Connection, study: int, step: int, value: Study, line: str) -> None:
         """Write `step`, in place of all that could have been redone, and forget the oldest steps."""
         db.execute("DELETE FROM steps WHERE study = ? AND (step >= ? OR step < ?)", (study, step, step - MOST_STEPS))
-        entry, tables = split(value)
-        db.execute("INSERT INTO steps VALUES (?, ?, ?)", (study, step, _document(entry, tables)))
-        for position, table in enumerate(tables):
-            if not db.execute("SELECT 1 FROM tables WHERE fingerprint = ?", (table.fingerprint,)).fetchone():
-                content = table_to_json(table)
-                db.execute("INSERT INTO tables VALUES (?, ?, ?)", (table.fingerprint, len(content), content))
-            db.execute("INSERT INTO uses VALUES (?, ?, ?, ?)", (study, step, position, table.fingerprint))
-            self._remember(table.fingerprint, table)
+        db.execute("INSERT INTO steps VALUES (?, ?, ?, ?, ?)", (study, step, _document(value), line, VERSION))
+        table, fingerprint = value.table, value.table.fingerprint
+        if not db.execute("SELECT 1 FROM tables WHERE fingerprint = ?", (fingerprint,)).fetchone():
+            content = table_to_json(table)
+            db.execute("INSERT INTO tables VALUES (?, ?, ?)", (fingerprint, len(content), content))
+        db.execute("INSERT INTO uses VALUES (?, ?, 0, ?)", (study, step, fingerprint))
+        self._remember(fingerprint, table)
         self._trim(db, study, step)
 
     def amend(self, db: Connection, study: int, step: int, value: Study) -> None:
-        """Replace a step with one that has the same tables."""
-        document = _document(*split(value))
-        db.execute("UPDATE steps SET document = ? WHERE study = ? AND step = ?", (document, study, step))
+        """Replace a step with one that has the same table."""
+        values = (_document(value), VERSION, study, step)
+        db.execute("UPDATE steps SET document = ?, format = ? WHERE study = ? AND step = ?", values)
+
+    def line(self, db: Connection, study: int, step: int) -> str | None:
+        """None if there is no such step."""
+        row = db.execute("SELECT line FROM steps WHERE study = ? AND step = ?", (study, step)).fetchone()
+        return row and row["line"]
 
     def sweep(self, db: Connection) -> None:
         db.execute("DELETE FROM tables WHERE fingerprint NOT IN (SELECT fingerprint FROM uses)")
@@ -81,7 +89,7 @@ class History:
                 del self._tables[next(iter(self._tables))]
 
 
-def _document(entry: StudyEntry, tables: list[Table]) -> str:
-    document = entry.model_dump_json()
-    join(StudyEntry.model_validate_json(document), tables)  # a step that cannot be read back would lock its study
+def _document(study: Study) -> str:
+    document = study_entry(study).model_dump_json()
+    study_of(json.loads(document), [study.table])  # a step that cannot be read back would lock its study
     return document

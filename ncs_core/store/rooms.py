@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from sqlite3 import Connection, Row
 
 from ncs_core.errors import InputError
-from ncs_core.problem import Table
 from ncs_core.room.votes import Ballots, Spread
 from ncs_core.store.database import Database
 from ncs_core.store.history import History
 from ncs_core.store.keys import Denied, new_key, owned
-from ncs_core.study.renaming import renames
+from ncs_core.study.renaming import Renames
 from ncs_core.study.study import Study
 
 MOST_PARTICIPANTS = 200
@@ -143,13 +142,13 @@ def write_votes(db: Connection, study: int, votes: Ballots) -> None:
     db.executemany("INSERT INTO reveals VALUES (?, ?)", [(study, project) for project in votes.revealed])
 
 
-def follow_renames(db: Connection, study: int, before: Table, after: Table) -> None:
+def follow_renames(db: Connection, study: int, renames: Renames) -> None:
     """Votes stay with a project or a category that is renamed."""
-    projects = [(new, study, old) for old, new in renames(before.names, after.names).items()]
+    projects = [(new, study, old) for old, new in renames.projects.items()]
     db.executemany("UPDATE OR IGNORE votes SET project = ? WHERE study = ? AND project = ?", projects)
     db.executemany("UPDATE OR IGNORE reveals SET project = ? WHERE study = ? AND project = ?", projects)
     db.executemany("UPDATE studies SET discussed = ? WHERE id = ? AND discussed = ?", projects)
-    labels = [(new, study, old) for old, new in renames(before.categories, after.categories).items()]
+    labels = [(new, study, old) for old, new in renames.categories.items()]
     db.executemany("UPDATE votes SET label = ? WHERE study = ? AND label = ?", labels)
 
 
@@ -165,4 +164,4 @@ def _name(db: Connection, study: int, voter: str) -> str | None:
 
 
 def _discussed(row: Row, study: Study) -> str | None:
-    return row["discussed"] if row["discussed"] in study.table.names else None
+    return row["discussed"] if row["discussed"] in study.table else None

@@ -1,39 +1,38 @@
 """Everyone's studies, each with its undo history. Every call that names an owner is checked against the study's."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from sqlite3 import Connection, Row
 
-from ncs_core.errors import InputError
+from ncs_core.errors import InputError, StaleRevision
 from ncs_core.learning.result import Result
 from ncs_core.room.votes import Ballots
 from ncs_core.store.database import Database
 from ncs_core.store.history import History
 from ncs_core.store.keys import Facilitator, owned
 from ncs_core.store.rooms import Rooms, follow_renames, read_votes, write_votes
+from ncs_core.study.actions import Edit
 from ncs_core.study.file import study_to_json
+from ncs_core.study.renaming import Renames
 from ncs_core.study.study import Study
-
-
-class StaleRevision(InputError):
-    """The study changed since the revision that an edit was made on."""
-
-    def __init__(self) -> None:
-        super().__init__(
-            "Your last change was not saved, because another tab had just changed this study. "
-            "This is the study as it now stands: make the change again if you still want it."
-        )
 
 
 @dataclass(frozen=True)
 class Saved:
-    """A study as stored. Each edit, undo and redo raises the revision; the arrival of a result does not."""
+    """A study as stored. Each edit, undo and redo raises the revision; the arrival of a result does not.
+
+    line: what was last done, or undone where `travelled` is -1. before: the study before that.
+    """
 
     id: int
     revision: int
     study: Study
+    line: str = ""
+    before: Study | None = None
+    travelled: int = 0
     can_undo: bool = False
     can_redo: bool = False
 
@@ -62,7 +61,7 @@ class Store:
                 " VALUES (:owner, :name, :projects, 0, 0, :now, :now) RETURNING id",
                 {"owner": owner, "name": study.name, "projects": len(study.table), "now": time.time()},
             ).fetchone()
-            self._history.append(db, number, 0, study)
+            self._history.append(db, number, 0, study, "")
             write_votes(db, number, votes or Ballots())
         return Saved(number, 0, study)
 
@@ -83,28 +82,36 @@ class Store:
             db.execute("UPDATE studies SET opened = ? WHERE id = ?", (time.time(), number))
             return self._saved(db, row)
 
-    def save(self, owner: str, number: int, revision: int, study: Study) -> Saved:
-        """Add a step, unless the study has moved on from `revision`."""
+    def apply(self, owner: str, number: int, action: Callable[[Study], Edit]) -> Saved:
+        """Apply an action to the study as it is stored. One that changes nothing adds no step."""
         with self.database.writing() as db:
-            row = _at_revision(db, owner, number, revision)
+            row = owned(db, owner, number)
             before = self._history.read(db, number, row["step"])
-            self._history.append(db, number, row["step"] + 1, study)
-            return self._move(db, row, row["step"] + 1, before)
+            if (edit := action(before)).study == before:
+                return self._saved(db, row)
+            self._history.append(db, number, row["step"] + 1, edit.study, edit.line)
+            return self._move(db, row, row["step"] + 1, 0, before)
 
     def travel(self, owner: str, number: int, revision: int, steps: int) -> Saved:
-        """Undo (-1) or redo (+1). Past either end of the history nothing changes."""
+        """Undo (-1) or redo (+1), unless the study has moved on from `revision`. Past either end nothing changes."""
         with self.database.writing() as db:
-            row = _at_revision(db, owner, number, revision)
-            if not _has_step(db, number, row["step"] + steps):
+            if (row := owned(db, owner, number))["revision"] != revision:
+                raise StaleRevision
+            if self._history.line(db, number, row["step"] + steps) is None:
                 return self._saved(db, row)
-            return self._move(db, row, row["step"] + steps, self._history.read(db, number, row["step"]))
+            return self._move(db, row, row["step"] + steps, steps, self._history.read(db, number, row["step"]))
+
+    def rename(self, owner: str, number: int, name: str) -> None:
+        with self.database.writing() as db:
+            name = self._history.read(db, number, owned(db, owner, number)["step"]).with_name(name).name
+            db.execute("UPDATE studies SET name = ?, changed = ? WHERE id = ?", (name, time.time(), number))
 
     def settle(self, owner: str, number: int, solved: Study, result: Result) -> None:
         """Give the study its result, if it still waits for the solve that `solved` asked for."""
         with self.database.writing() as db:
             step = owned(db, owner, number)["step"]
             study = self._history.read(db, number, step)
-            if not study.current and study.task == solved.task:
+            if study.due and study.task == solved.task:
                 self._history.amend(db, number, step, study.with_result(result))
 
     def delete(self, owner: str, number: int) -> None:
@@ -144,27 +151,20 @@ class Store:
         return study_to_json(self._history.read(db, row["id"], row["step"]), read_votes(db, row["id"]))
 
     def _saved(self, db: Connection, row: Row) -> Saved:
-        number, step = row["id"], row["step"]
-        study = self._history.read(db, number, step)
-        return Saved(number, row["revision"], study, _has_step(db, number, step - 1), _has_step(db, number, step + 1))
+        number, step, travelled = row["id"], row["step"], row["travelled"]
+        lines = {each: self._history.line(db, number, each) for each in (step - 1, step, step + 1)}
+        came_from = step + 1 if travelled < 0 else step - 1
+        before = None if lines[came_from] is None else self._history.read(db, number, came_from)
+        study, line = self._history.read(db, number, step), lines[max(step, came_from)] or ""
+        can_undo, can_redo = lines[step - 1] is not None, lines[step + 1] is not None
+        return Saved(number, row["revision"], study, line, before, travelled, can_undo, can_redo)
 
-    def _move(self, db: Connection, row: Row, step: int, before: Study) -> Saved:
-        db.execute("UPDATE studies SET step = ?, revision = revision + 1 WHERE id = ?", (step, row["id"]))
-        saved = self._saved(db, owned(db, row["owner"], row["id"]))
+    def _move(self, db: Connection, row: Row, step: int, travelled: int, before: Study) -> Saved:
+        table = self._history.read(db, row["id"], step).table
         db.execute(
-            "UPDATE studies SET name = :name, projects = :projects, changed = :now, opened = :now WHERE id = :id",
-            {"name": saved.study.name, "projects": len(saved.study.table), "now": time.time(), "id": saved.id},
+            "UPDATE studies SET step = :step, travelled = :travelled, revision = revision + 1, projects = :projects,"
+            " changed = :now, opened = :now WHERE id = :id",
+            {"step": step, "travelled": travelled, "projects": len(table), "now": time.time(), "id": row["id"]},
         )
-        follow_renames(db, saved.id, before.table, saved.study.table)
-        return saved
-
-
-def _has_step(db: Connection, number: int, step: int) -> bool:
-    return db.execute("SELECT 1 FROM steps WHERE study = ? AND step = ?", (number, step)).fetchone() is not None
-
-
-def _at_revision(db: Connection, owner: str, number: int, revision: int) -> Row:
-    row = owned(db, owner, number)
-    if row["revision"] != revision:
-        raise StaleRevision
-    return row
+        follow_renames(db, row["id"], Renames.between(before.table, table))
+        return self._saved(db, owned(db, row["owner"], row["id"]))

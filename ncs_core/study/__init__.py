@@ -1,5 +1,5 @@
 """A study, the actions that change it, and its file."""
 
-from ncs_core.study.study import Scenario, Standing, Study
+from ncs_core.study.study import Standing, Study
 
-__all__ = ["Scenario", "Standing", "Study"]
+__all__ = ["Standing", "Study"]

@@ -8,32 +8,41 @@ from pydantic_core import from_json, to_json
 
 from ncs_core.errors import InputError
 from ncs_core.learning.result import Result, Status
-from ncs_core.model import model_from_dict, model_to_dict
-from ncs_core.model.schema import damaged
+from ncs_core.model import model_to_dict
+from ncs_core.model.reading import damaged, model_from_dict
 from ncs_core.problem import Table
 from ncs_core.room.votes import Ballots
-from ncs_core.study.renaming import carried_limits
-from ncs_core.study.schema import FileEntry, ResultEntry, ScenarioEntry, StudyEntry, TableEntry, require
-from ncs_core.study.study import Scenario, Study
+from ncs_core.study.changes import Scenario, SetRule
+from ncs_core.study.renaming import names_only_known
+from ncs_core.study.schema import (
+    VERSION,
+    FileEntry,
+    ResultEntry,
+    RuleEntry,
+    ScenarioEntry,
+    StudyEntry,
+    TableEntry,
+    require,
+)
+from ncs_core.study.study import Standing, Study
+from ncs_core.study.upgrades import from_version_1
 
 FORMAT = "ncs-study"
-VERSION = 1
 SUFFIX = ".ncs.json"
 
 
 def study_to_json(study: Study, votes: Ballots | None = None) -> bytes:
     """The study file. It holds participants' names, and no key or link."""
     votes = votes or Ballots()
-    entry, tables = split(study)
     document = {
         "format": FORMAT,
         "version": VERSION,
-        "study": entry.model_dump(),
+        "study": study_entry(study).model_dump(),
         "votes": {"cast": votes.cast, "revealed": sorted(votes.revealed)},
     }
     # Joined as text because the two parts spell what is not finite differently: a missing score is null.
     head = to_json(document, inf_nan_mode="strings").removesuffix(b"}")
-    return head + b',"tables":[' + b",".join(map(table_to_json, tables)) + b"]}\n"
+    return head + b',"tables":[' + table_to_json(study.table) + b"]}\n"
 
 
 def study_from_json(content: bytes | str) -> tuple[Study, Ballots]:
@@ -47,36 +56,42 @@ def study_from_json(content: bytes | str) -> tuple[Study, Ballots]:
         raise InputError(f"This study file has format version {version}. Upgrade NCS Workbench to open it.")
     try:
         entry = FileEntry.model_validate(document)
+        study = study_of(entry.study, [each.table() for each in entry.tables], entry.version)
     except ValidationError as error:
         raise damaged("study file", error) from None
-    study = join(entry.study, [each.table() for each in entry.tables])
     _check_claims(study)
     return study, Ballots(entry.votes.cast, frozenset(entry.votes.revealed))
 
 
 def table_to_json(table: Table) -> bytes:
-    arrays = {name: getattr(table, name).T.tolist() for name in ("scores", "lowest", "highest", "locked", "confidence")}
+    arrays = {name: array.T.tolist() for name, array in table.arrays.items()}
     return to_json(_fields(TableEntry, table, **arrays, extras=dict(table.extras)), inf_nan_mode="null")
 
 
-def split(study: Study) -> tuple[StudyEntry, list[Table]]:
-    """The study without its tables, and each distinct table once."""
-    tables = list(dict.fromkeys([study.table, *(scenario.table for scenario in study.scenarios)]))
+def study_entry(study: Study) -> StudyEntry:
     result = None
     if study.result:
         model = model_to_dict(study.result.model) if study.result.model else None
         result = ResultEntry(**_fields(ResultEntry, study.result, model=model))
     scenarios = [
-        ScenarioEntry(name=each.name, table=tables.index(each.table), model=model_to_dict(each.model))
-        for each in study.scenarios
+        ScenarioEntry(
+            name=scenario.name,
+            changes=[RuleEntry(to=model_to_dict(c.to)) if isinstance(c, SetRule) else c for c in scenario.changes],
+        )
+        for scenario in study.scenarios
     ]
-    return StudyEntry(**_fields(StudyEntry, study, result=result, scenarios=scenarios)), tables
+    return StudyEntry(**_fields(StudyEntry, study, result=result, scenarios=scenarios))
 
 
-def join(entry: StudyEntry, tables: Sequence[Table]) -> Study:
-    """The inverse of `split`."""
-    require(all(each.table < len(tables) for each in entry.scenarios), "a scenario has no table")
-    scenarios = tuple(Scenario(each.name, tables[each.table], model_from_dict(each.model)) for each in entry.scenarios)
+def study_of(document: dict[str, Any], tables: Sequence[Table], version: int = VERSION) -> Study:
+    """The inverse of `study_entry`. The study's own table comes first."""
+    entry = StudyEntry.model_validate(from_version_1(document, tables) if version == 1 else document)
+    scenarios = tuple(
+        Scenario(
+            each.name, tuple(SetRule(model_from_dict(c.to)) if isinstance(c, RuleEntry) else c for c in each.changes)
+        )
+        for each in entry.scenarios
+    )
     result = None
     if entry.result:
         model = None if entry.result.model is None else model_from_dict(entry.result.model)
@@ -91,12 +106,9 @@ def _fields(entry: type[BaseModel], source: object, **converted: object) -> dict
 
 def _check_claims(study: Study) -> None:
     """A file may have been edited, so its model sorts its table again before anyone sees it."""
-    for limits in (study.constraints, study.limits):
-        known = carried_limits(limits, study.table, {}, {})
-        require(len(known) == len(limits), "a constraint names something that the table lacks")
-    for scenario in study.scenarios:
-        require(scenario.model.matches_columns(scenario.table), "a scenario's model is about another table")
-    if not study.current:
+    known = all(names_only_known(each, study.table) for each in study.constraints + study.limits)
+    require(known, "a constraint names something that the table lacks")
+    if study.standing in (Standing.EDITED, Standing.UNSOLVED):
         return
     result = study.result
     if result is None or result.model is None:

@@ -14,6 +14,7 @@ import pandas as pd
 from ncs_core.errors import InputError
 from ncs_core.model import Model
 from ncs_core.problem import Table
+from ncs_core.study.cell_edits import CellEdits
 from ncs_core.tables import replace_cells, table_cells
 from ncs_core.tables.cells import range_labels
 from ncs_core.tables.spelling import cleaned
@@ -29,11 +30,14 @@ Edits = Mapping[int, Mapping[str, object]]
 class Grid:
     """`table` has all the edits that can be read, and `fault` says what is wrong with the rest.
 
+    `last_refused` says that the latest edit is among the rest.
     `headers` maps the editor's column ids to the table's headers, which could clash with the editor's own names.
     """
 
     def __init__(self, table: Table, page: int = 0, *, details: bool = False) -> None:
-        self.key = f"grid-{secrets.token_hex(6)}"  # never met again, even by a tab that outlives the server
+        self.token = secrets.token_hex(6)
+        self.report: Edits = {}
+        self.last_refused = False
         self.page, self.details = page, details
         self.table = self._origin = table
         self.fault: InputError | None = None
@@ -52,34 +56,33 @@ class Grid:
         """Whether the last blank row is used. A longer paste was cut off there."""
         return any(self._typed[-1])
 
-    def changed_by(self, edits: Edits) -> bool:
-        """Whether the editor's report, {row: {column id: text}}, differs from the last one taken."""
-        return bool((self._with(edits) != self._typed).any())
-
-    def take(self, edits: Edits) -> bool:
-        """Apply the editor's report. Returns whether it held anything new."""
-        if not self.changed_by(edits):
-            return False
-        typed = self._with(edits)
-        self.fault = self._try(typed)
+    def take(self, edits: Edits) -> CellEdits | None:
+        """Apply the editor's report, {row: {column id: text}}. Returns what it changes in the table, if anything."""
+        before, earlier, self.report, self._typed = self.table, self._typed, edits, self._with(edits)
+        self.fault = self._try(self._typed)
         if self.fault:
-            self._take_readable(typed, np.argwhere(typed != self._accepted))
-        self._typed = typed
-        return True
+            self._take_readable(self._typed, np.argwhere(self._typed != self._accepted))
+        self.last_refused = bool(((self._typed != earlier) & (self._typed != self._accepted)).any())
+        return None if self.table == before else CellEdits.between(before, self.table, self._shown(before))
 
-    def frame(self, model: Model | None) -> pd.DataFrame:
-        """What the editor is given: the cells as laid out, and the model's rating of each project as it now stands."""
+    def _shown(self, table: Table) -> slice:
+        """The rows of `table`, an edit of the origin, that this page holds."""
+        return slice(self._rows.start, min(self._rows.stop, len(self._origin)) + len(table) - len(self._origin))
+
+    def frame(self, model: Model | None) -> tuple[pd.DataFrame, np.ndarray]:
+        """The cells as laid out, with the model's rating of each project as it now stands; and the rows overruled."""
         frame = pd.DataFrame(self._base, columns=list(self.headers), dtype="str")
         used = [row for row, cells in enumerate(self._accepted) if any(cells)]
         shown = self.table.take(np.arange(len(used)) + self._rows.start)
         for row, name in zip(used, shown.names, strict=True):
             if not self._accepted[row, 0] and not self._base[row, 0]:
                 frame.iloc[row, 0] = name  # the name that a new project was given
-        verdicts = np.full(len(frame), "", dtype=object)
+        verdicts, overruled = np.full(len(frame), "", dtype=object), np.zeros(len(frame), dtype=bool)
         if model is not None:
             labels = range_labels(shown, model.sort(shown.scores), model.sort(shown.scores, hopeful=True))
-            verdicts[used] = [f"≠ {x}" if off else x for x, off in zip(labels, model.overrules(shown), strict=True)]
-        return frame.assign(**{VERDICT: pd.array(verdicts, dtype="str")})
+            overruled[used] = model.overrules(shown)
+            verdicts[used] = [f"≠ {x}" if off else x for x, off in zip(labels, overruled[used], strict=True)]
+        return frame.assign(**{VERDICT: pd.array(verdicts, dtype="str")}), overruled
 
     def _with(self, edits: Edits) -> np.ndarray:
         typed, ids = self._base.copy(), list(self.headers)

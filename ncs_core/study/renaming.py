@@ -1,63 +1,98 @@
-"""Carry what names a table's columns and categories over to an edited table."""
+"""Carry what names a table's projects, columns and categories over to an edited table."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import fields, replace
-from typing import Any, TypeVar
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self, TypeVar
 
-from ncs_core.constraints import Constraint, Limit, Threshold
+from ncs_core.constraints import Constraint, Limit, Threshold, boundary_below
+from ncs_core.errors import InputError
 from ncs_core.model import Model
-from ncs_core.problem import Table
+from ncs_core.model.sorter import Profile
+from ncs_core.problem import ALWAYS, NEVER, Span, Table
+from ncs_core.study.changes import Change, SetRating, SetRule
+from ncs_core.tables.cells import headers_of
+from ncs_core.tables.typed_input import parse_span, span_text
 
-Bound = TypeVar("Bound", bound=Constraint | Limit)
+Named = TypeVar("Named", bound=Constraint | Limit | Change)
 
 
-def renames(old: Sequence[str], new: Sequence[str]) -> dict[str, str]:
-    """The names that gave their place to a new one. Nothing counts as renamed where the lengths differ."""
-    if len(old) != len(new) or old == new:
+@dataclass(frozen=True)
+class Renames:
+    """New names by old ones."""
+
+    projects: Mapping[str, str]
+    columns: Mapping[str, str]
+    categories: Mapping[str, str]
+
+    @classmethod
+    def between(cls, old: Table, new: Table, columns: Mapping[str, str] | None = None) -> Self:
+        """A name is renamed where it gave its place to a new one. Projects may also have been added at the end."""
+        if columns is None:
+            alike = len(old.criteria) == len(new.criteria)
+            columns = _replaced(*([each.name for each in table.criteria] for table in (old, new))) if alike else {}
+        alike = len(old.categories) == len(new.categories)
+        return cls(_replaced(old.names, new.names), columns, _replaced(old.categories, new.categories) if alike else {})
+
+    def followed(self, item: Named, table: Table) -> Named:
+        """A constraint, a limit or a change under the names of the edited `table`."""
+        by_field = dict.fromkeys(("criterion", "than", "criteria", "weight"), self.columns)
+        by_field |= {"project": self.projects, "category": self.categories}
+        by_field |= {"to": self.categories} if isinstance(item, SetRating) else {}
+        values: dict[str, Any] = {}
+        for field, value in vars(item).items():
+            if field == "group" and value:
+                values[field] = (self.columns.get(value[0], value[0]), value[1])
+            elif isinstance(value, tuple) and field in by_field:
+                values[field] = tuple(by_field[field].get(name, name) for name in value)
+            elif field in by_field:
+                values[field] = by_field[field].get(value, value)
+        if isinstance(item, SetRule):
+            values["to"] = self.carried(item.to, table) or item.to
+        return replace(item, **values)
+
+    def carried(self, model: Model, table: Table) -> Model | None:
+        """The same rule over the edited table's columns. None if its categories, or a criterion that it uses, went."""
+        if tuple(self.categories.get(label, label) for label in model.categories) != table.categories:
+            return None
+        columns = {(each.name, each.direction, bool(each.levels)): i for i, each in enumerate(table.criteria)}
+        keys = [(self.columns.get(each.name, each.name), each.direction, bool(each.levels)) for each in model.criteria]
+        places = {old: columns[key] for old, key in enumerate(keys) if key in columns}
+
+        def moved(profile: Profile, idle: Span) -> Profile:
+            spans = [idle] * len(table.criteria)
+            for old, new in places.items():
+                was, now = model.criteria[old], table.criteria[new]
+                spans[new] = profile[old] if was.levels == now.levels else parse_span(now, span_text(was, profile[old]))
+            return tuple(spans)
+
+        if any(span != ALWAYS and i not in places for row in model.tolerated or () for i, span in enumerate(row)):
+            return None
+        try:
+            upsets = tuple(upset.renumbered(places, len(table.criteria)) for upset in model.upsets)
+            tolerated = model.tolerated and tuple(moved(row, ALWAYS) for row in model.tolerated)
+            profiles = tuple(moved(row, NEVER) for row in model.profiles)
+            return Model(table.criteria, table.categories, profiles, upsets, tolerated).checked()
+        except (KeyError, InputError):
+            return None
+
+
+def names_only_known(limit: Constraint | Limit, table: Table) -> bool:
+    """Whether the table has every column, category and word that a constraint or a limit names."""
+    named = vars(limit)
+    try:
+        for criterion in (*named.get("criteria", ()), *(named[key] for key in ("criterion", "than") if key in named)):
+            table.column(criterion)
+        if category := named.get("category"):
+            boundary_below(table, category)
+        if isinstance(limit, Threshold):
+            limit.witnesses(table)
+    except InputError:
+        return False
+    return not isinstance(limit, Limit) or {limit.weight, limit.group and limit.group[0]} <= {None, *headers_of(table)}
+
+
+def _replaced(old: Sequence[str], new: Sequence[str]) -> dict[str, str]:
+    if old == new:
         return {}
     before, after = set(old), set(new)
-    return {was: now for was, now in zip(old, new, strict=True) if was not in after and now not in before}
-
-
-def carried_model(model: Model, table: Table, columns: Mapping[str, str], categories: Mapping[str, str]) -> Model:
-    """The same rule under the table's new names, or unchanged if more than names have changed."""
-    renamed = replace(
-        model,
-        criteria=tuple(replace(each, name=columns.get(each.name, each.name)) for each in model.criteria),
-        categories=tuple(categories.get(label, label) for label in model.categories),
-    )
-    return renamed if renamed.matches_columns(table) else model
-
-
-def carried_limits(
-    limits: Iterable[Bound], table: Table, columns: Mapping[str, str], categories: Mapping[str, str]
-) -> tuple[Bound, ...]:
-    """Constraints or limits under the new names, without those that speak of something that is gone."""
-    kept = []
-    for limit in limits:
-        try:
-            kept.append(_carried(limit, table, columns, categories))
-        except ValueError:
-            continue
-    return tuple(kept)
-
-
-def _carried(limit: Bound, table: Table, columns: Mapping[str, str], categories: Mapping[str, str]) -> Bound:
-    def follow(name: str, renamed: Mapping[str, str], known: Sequence[str]) -> str:
-        return known[known.index(renamed.get(name, name))]
-
-    criteria = [each.name for each in table.criteria]
-    headers = [*criteria, *table.extras, table.name_header, table.rating_header]
-    follows: dict[str, Any] = {
-        "criterion": lambda name: follow(name, columns, criteria),
-        "than": lambda name: follow(name, columns, criteria),
-        "criteria": lambda names: tuple(follow(name, columns, criteria) for name in names),
-        "weight": lambda header: follow(header, columns, headers),
-        "group": lambda group: (follow(group[0], columns, headers), group[1]),
-        "category": lambda label: follow(label, categories, table.categories[1:]),
-    }
-    named = {each.name: getattr(limit, each.name) for each in fields(limit) if each.name in follows}
-    carried = replace(limit, **{name: follows[name](value) for name, value in named.items() if value is not None})
-    if isinstance(carried, Threshold):
-        carried.witnesses(table)  # its bounds may no longer be on the criterion's scale
-    return carried
+    return {was: now for was, now in zip(old, new, strict=False) if was not in after and now not in before}

@@ -1,18 +1,31 @@
-"""What a study's JSON form may hold. Keys that it does not know are refused, so that nothing is dropped unseen."""
+"""What a study's JSON form may hold."""
 
 from collections.abc import Sized
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, NonNegativeInt
+from pydantic import Field, FiniteFloat, NonNegativeInt
 
 from ncs_core.constraints import Constraint, Limit
 from ncs_core.errors import InputError
 from ncs_core.learning.result import FormulaSize, Status
 from ncs_core.learning.settings import Settings
-from ncs_core.problem import MAX_CATEGORIES, MAX_CRITERIA, MAX_PROJECTS, UNRATED, Criterion, Direction, Table
+from ncs_core.model.reading import Entry
+from ncs_core.problem import (
+    MAX_CATEGORIES,
+    MAX_CRITERIA,
+    MAX_PROJECTS,
+    ROW_ARRAYS,
+    UNRATED,
+    Criterion,
+    Direction,
+    Table,
+)
+from ncs_core.study.changes import SetCoalition, SetPoints, SetRating, SetScore, SetThreshold
 from ncs_core.study.study import Standing
 
+VERSION = 2
 _Category = Annotated[int, Field(ge=UNRATED, lt=MAX_CATEGORIES)]
 
 
@@ -21,11 +34,7 @@ def require(holds: object, fault: str) -> None:
         raise InputError(f"This study file is damaged: {fault}.")
 
 
-class _Entry(BaseModel):
-    model_config = ConfigDict(extra="forbid", ser_json_inf_nan="strings")
-
-
-class TableEntry(_Entry):
+class TableEntry(Entry):
     """A table by columns, which is compact and quick to read. A missing score is null."""
 
     name_header: str
@@ -41,8 +50,8 @@ class TableEntry(_Entry):
     extras: dict[str, tuple[str, ...]]
 
     def table(self) -> Table:
-        columns: list[Sized] = [self.lowest, self.highest, self.locked, self.confidence]
-        columns += [*self.scores, *self.extras.values()]
+        arrays = {name: getattr(self, name) for name in ROW_ARRAYS if name != "scores"}
+        columns: list[Sized] = [*arrays.values(), *self.scores, *self.extras.values()]
         require(len(self.scores) == len(self.criteria), "each criterion needs a column of scores")
         require(all(len(column) == len(self.names) for column in columns), "the columns differ in length")
         headers = [*(each.name for each in self.criteria), *self.extras]
@@ -54,25 +63,20 @@ class TableEntry(_Entry):
             if criterion.levels:
                 on_scale = np.isnan(column) | np.isin(column, range(len(criterion.levels)))
                 require(on_scale.all() and criterion.direction is Direction.MAX, f"{criterion.name} is off its scale")
-        lowest, highest = np.array(self.lowest, dtype=np.int64), np.array(self.highest, dtype=np.int64)
-        in_order = (lowest <= highest) & (highest < len(self.categories))
-        require((in_order & ((lowest == UNRATED) == (highest == UNRATED))).all(), "a rating is out of range")
-        return Table(
-            names=self.names,
-            criteria=self.criteria,
-            scores=np.ascontiguousarray(scores.T),
-            categories=self.categories,
-            lowest=lowest,
-            highest=highest,
-            locked=np.array(self.locked, dtype=bool),
-            confidence=np.array(self.confidence, dtype=float),
+        blank = Table.of(self.criteria, np.ascontiguousarray(scores.T), self.categories, names=self.names)
+        table = replace(
+            blank,
+            **{name: np.array(values, dtype=blank.arrays[name].dtype) for name, values in arrays.items()},  # type: ignore[arg-type]
             extras=self.extras,
             name_header=self.name_header,
             rating_header=self.rating_header,
         )
+        in_order = (table.lowest <= table.highest) & (table.highest < len(self.categories))
+        require((in_order & (table.rated == (table.highest != UNRATED))).all(), "a rating is out of range")
+        return table
 
 
-class ResultEntry(_Entry):
+class ResultEntry(Entry):
     status: Status
     model: dict[str, Any] | None
     ratings: NonNegativeInt
@@ -86,14 +90,21 @@ class ResultEntry(_Entry):
     formula: FormulaSize | None
 
 
-class ScenarioEntry(_Entry):
+class RuleEntry(Entry):
+    to: dict[str, Any]
+    kind: Literal["rule"] = "rule"
+
+
+_Change = SetScore | SetRating | SetThreshold | SetCoalition | SetPoints | RuleEntry
+
+
+class ScenarioEntry(Entry):
     name: str
-    table: NonNegativeInt
-    model: dict[str, Any]
+    changes: list[Annotated[_Change, Field(discriminator="kind")]]
 
 
-class StudyEntry(_Entry):
-    """All but the tables, which are listed beside it: the study's own first, then those that scenarios point to."""
+class StudyEntry(Entry):
+    """All but the table, which the store keeps apart."""
 
     name: str
     settings: Settings
@@ -104,14 +115,16 @@ class StudyEntry(_Entry):
     scenarios: list[ScenarioEntry]
 
 
-class BallotsEntry(_Entry):
+class BallotsEntry(Entry):
     cast: dict[str, dict[str, str]]
     revealed: list[str]
 
 
-class FileEntry(_Entry):
+class FileEntry(Entry):
+    """`study` is a StudyEntry once it is upgraded. Only version 1 has more than one table."""
+
     format: str
-    version: Literal[1]
-    study: StudyEntry
+    version: Literal[1, 2]
+    study: dict[str, Any]
     tables: list[TableEntry] = Field(min_length=1)
     votes: BallotsEntry

@@ -1,39 +1,35 @@
-"""A study: one table, what is asked of it, and the model on screen."""
+"""A study: one table, what is asked of it, and the rule on screen."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Any
 
+from ncs_core.analysis import Question
 from ncs_core.budget import Budget
 from ncs_core.constraints import Constraint, Limit
 from ncs_core.errors import InputError
 from ncs_core.examples import example, intro_model
-from ncs_core.learning import Result, Settings, forced_upsets, learn
+from ncs_core.learning import Result, Settings, forced_upsets, learn_with
 from ncs_core.model import Model
+from ncs_core.model.edits import blank_model
 from ncs_core.problem import Table
-from ncs_core.study.renaming import carried_limits, carried_model, renames
+from ncs_core.study.changes import Scenario, Trial
+from ncs_core.study.renaming import Named, Renames, names_only_known
 from ncs_core.upsets import Upset
+from ncs_core.words.results import headline
 
 LONGEST_NAME = 120
+INTRODUCTION = "The introductory example"
 
 
 class Standing(StrEnum):
-    """How a study's result relates to its table. The last two are out of date, and wait for a solve."""
+    """How a study's result relates to its table. The last two are out of date."""
 
-    LEARNED = "learned"
-    GIVEN = "given"
-    EDITED = "edited"  # the next model should stay near the last
-    UNSOLVED = "unsolved"  # the next model starts afresh
-
-
-@dataclass(frozen=True)
-class Scenario:
-    """A table and a model, kept under a name for comparison."""
-
-    name: str
-    table: Table
-    model: Model
+    LEARNED = "learned"  # it follows the ratings
+    FIXED = "fixed"  # someone entered, adopted or opened it, and no edit replaces it
+    EXAMPLE = "example"  # the talk's own, which follows the ratings from the first edit
+    EDITED = "edited"  # the next rule should stay near the last
+    UNSOLVED = "unsolved"  # the next rule starts afresh
 
 
 @dataclass(frozen=True)
@@ -52,51 +48,64 @@ class Study:
     @classmethod
     def introductory(cls) -> "Study":
         """What a first visit shows: the talk's example with the talk's own model."""
-        return cls("The introductory example", example("intro")).with_model(intro_model())
+        return replace(cls(INTRODUCTION, example("intro")).with_model(intro_model()), standing=Standing.EXAMPLE)
 
     @property
-    def current(self) -> bool:
-        """Whether `result` belongs to this table, these settings and these constraints."""
-        return self.standing in (Standing.LEARNED, Standing.GIVEN)
+    def fixed(self) -> bool:
+        return self.standing is Standing.FIXED
 
     @property
-    def given(self) -> bool:
-        """Whether the model came from a person or a file. Nothing is proven about such a model."""
-        return self.standing is Standing.GIVEN
+    def learnable(self) -> bool:
+        """With no rating and no constraint, a learned rule would be arbitrary."""
+        return bool(self.constraints or self.table.rated.any())
+
+    @property
+    def due(self) -> bool:
+        """Whether it waits for a solve."""
+        return self.learnable and self.standing in (Standing.EDITED, Standing.UNSOLVED)
+
+    @property
+    def current(self) -> Result | None:
+        """The result, if it belongs to this table, these settings and these constraints."""
+        return self.result if self.fixed or (self.learnable and not self.due) else None
 
     @property
     def model(self) -> Model | None:
-        """The model on screen, or None while it is out of date."""
-        return self.result.model if self.result and self.current else None
+        """The rule on screen."""
+        return self.current.model if self.current else None
 
     @property
-    def has_evidence(self) -> bool:
-        """False if a learned model would be arbitrary, with no rating or constraint to learn from."""
-        return self.given or bool(self.constraints) or bool(self.table.rated.any())
-
-    @property
-    def near(self) -> Model | None:
-        """The model that the next solve should stay near."""
-        model = self.result.model if self.result and self.standing is not Standing.UNSOLVED else None
+    def last_model(self) -> Model | None:
+        """The rule on screen, or while a solve is due, the one before it."""
+        model = self.result.model if self.result and (self.fixed or self.learnable) else None
         return model if model and model.matches_columns(self.table) else None
 
     @property
-    def question(self) -> dict[str, Any]:
-        """The keywords that every question about all fitting models takes."""
-        return self.settings.shape | {"constraints": self.constraints}
-
-    def forced(self, model: Model) -> list[tuple[Upset, Upset]]:
-        """For each boundary, Tmin and Tmax under the profiles of the model on screen."""
-        return forced_upsets(model, self.table, self.constraints, variant=None if self.given else self.settings.variant)
+    def headline(self) -> str:
+        return headline(self.current, fixed=self.fixed) if self.current else "No rule for this table yet"
 
     @property
-    def task(self) -> tuple[object, ...]:
-        """Equal for studies whose next solve is the same."""
-        return self.table.fingerprint, self.settings, self.constraints, self.near
+    def question(self) -> Question:
+        return Question(self.table, self.settings.rule_family, self.constraints, self.model)
+
+    @property
+    def trial(self) -> Trial:
+        """Where what-if changes start. With no rule, that is a blank one."""
+        return Trial(self.table, self.last_model or blank_model(self.table))
+
+    def forced(self, model: Model) -> list[tuple[Upset, Upset]]:
+        """For each boundary, Tmin and Tmax under the profiles of the rule on screen."""
+        return forced_upsets(model, self.table, self.constraints, self.question.family)
+
+    @property
+    def task(self) -> tuple[Table, Settings, tuple[Constraint, ...], Model | None]:
+        """All that the next solve depends on, ending with the rule to stay near."""
+        near = None if self.standing is Standing.UNSOLVED else self.last_model
+        return self.table, self.settings, self.constraints, near
 
     def solve(self, budget: Budget | None = None) -> Result:
-        keywords: dict[str, Any] = asdict(self.settings) | ({"time_limit": budget} if budget else {})
-        return learn(self.table, **keywords, constraints=self.constraints, near=self.near)
+        table, settings, constraints, near = self.task
+        return learn_with(table, settings, constraints, budget or Budget(settings.time_limit), near)
 
     def with_result(self, result: Result) -> "Study":
         return replace(self, result=result, standing=Standing.LEARNED)
@@ -111,52 +120,52 @@ class Study:
         """`renamed` maps old headers to new ones. Constraints and limits follow a column, or go with it."""
         if table == self.table:
             return self
-        columns, categories = renamed or {}, renames(self.table.categories, table.categories)
+        renames = Renames.between(self.table, table, renamed or {})
+
+        def followed(items: Iterable[Named]) -> tuple[Named, ...]:
+            return tuple(renames.followed(each, table) for each in items)
+
         edited = replace(
             self,
             table=table,
-            constraints=carried_limits(self.constraints, table, columns, categories),
-            limits=carried_limits(self.limits, table, columns, categories),
+            constraints=tuple(each for each in followed(self.constraints) if names_only_known(each, table)),
+            limits=tuple(each for each in followed(self.limits) if names_only_known(each, table)),
+            scenarios=tuple(Scenario(each.name, followed(each.changes)) for each in self.scenarios),
         )
-        if self.result and self.result.model:
-            model = carried_model(self.result.model, table, columns, categories)
-            edited = replace(edited, result=replace(self.result, model=model))
-        return edited._edited() if self.has_evidence else edited.afresh()
+        if not (self.result and self.last_model and (model := renames.carried(self.last_model, table))):
+            return replace(edited, result=None, standing=Standing.UNSOLVED)
+        if self.fixed:
+            return edited.with_model(model)
+        return replace(edited, result=replace(self.result, model=model))._edited()
 
     def with_constraints(self, constraints: Iterable[Constraint]) -> "Study":
         constraints = tuple(dict.fromkeys(constraints))
-        return self if constraints == self.constraints else replace(self, constraints=constraints)._edited()
+        return self if constraints == self.constraints else replace(self._edited(), constraints=constraints)
 
     def with_settings(self, settings: Settings) -> "Study":
-        return self if settings == self.settings else replace(self, settings=settings).afresh()
+        """A following rule is learned afresh, unless the only change is more or less time for a finished search."""
+        finished = self.current and self.current.finished
+        same = settings == (replace(self.settings, time_limit=settings.time_limit) if finished else self.settings)
+        return replace(self if self.fixed or same else self.afresh(), settings=settings)
 
     def afresh(self) -> "Study":
-        """To be learned again, without regard to the model on screen."""
+        """To be learned again, without regard to the rule on screen."""
         return replace(self, standing=Standing.UNSOLVED)
 
     def with_model(self, model: Model) -> "Study":
-        """Show a model that was given by hand or by a file."""
+        """Fix a rule that comes from a person or a file."""
         if not model.matches_columns(self.table):
-            raise InputError("This model is about other criteria or categories than the table.")
-        return replace(self, result=Result.of(model.checked(), self.table), standing=Standing.GIVEN)
+            raise InputError("This rule is about other criteria or categories than the table.")
+        return replace(self, result=Result.of(model.checked(), self.table), standing=Standing.FIXED)
 
-    def with_scenarios(self, scenarios: Iterable[Scenario]) -> "Study":
-        """Of two scenarios with one name, the later replaces the earlier."""
-        return replace(self, scenarios=tuple({scenario.name: scenario for scenario in scenarios}.values()))
+    def following(self, model: Model) -> "Study":
+        """To be learned again, as near to `model` as the ratings allow."""
+        return replace(self.with_model(model), standing=Standing.EDITED)
 
     def with_limits(self, limits: Iterable[Limit]) -> "Study":
         return replace(self, limits=tuple(dict.fromkeys(limits)))
 
     def _edited(self) -> "Study":
-        # A given model may be of another family than the settings ask for, so a solve could replace it without cause.
-        if self.given and self.result and (model := self.near):
-            rated = Result.of(model, self.table)
-            if set(rated.overruled) <= set(self.result.overruled) and self._constraints_hold(model):
-                return replace(self, result=rated)
-        return replace(self, standing=Standing.EDITED if self.near else Standing.UNSOLVED)
-
-    def _constraints_hold(self, model: Model) -> bool:
-        try:
-            return all(constraint.holds(model, self.table) for constraint in self.constraints)
-        except InputError:
-            return False  # the solve will say why
+        if self.fixed:
+            return self
+        return replace(self, standing=Standing.EDITED if self.task[-1] else Standing.UNSOLVED)

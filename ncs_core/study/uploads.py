@@ -36,7 +36,7 @@ def open_files(files: Mapping[str, bytes], current: Study) -> tuple[Study, Ballo
     if len(by_kind) == len(files) and set(by_kind) == {"study"}:
         return study_from_json(by_kind["study"][1])
     if len(by_kind) < len(files) or set(by_kind) - {"table"} != {"model"}:
-        raise InputError("Open one table or one study file at a time, or a saved model together with a table to sort.")
+        raise InputError("Open one table or one study file at a time, or a saved rule together with a table to sort.")
     model = load_model(io.BytesIO(by_kind["model"][1]))
     if "table" in by_kind:
         name, content = by_kind["table"]
@@ -49,7 +49,7 @@ def _seen_by(model: Model, table: Table) -> Table:
     try:
         return table if model.matches_columns(table) else read_table(io.BytesIO(table_csv(table)), like=model)
     except InputError as error:
-        summary = "This model cannot sort the open table. Add the table that it should sort to the upload."
+        summary = "This rule cannot sort the open table. Add the table that it should sort to the upload."
         raise InputError(summary, [error.summary, *error.details]) from None
 
 

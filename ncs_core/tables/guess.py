@@ -147,7 +147,7 @@ def _criterion(column: Column) -> Reading:
 
 def _unordered(reading: Reading, words: list[str], otherwise: str) -> Reading:
     words = sorted({word.casefold(): word for word in words}.values(), key=lambda word: word.casefold())
-    shown = [repr(word) for word in words[:8]] + ["others"] * (len(words) > 8)
+    shown = [repr(word) for word in words[:8]] + (["others"] if len(words) > 8 else [])
     question = f"{reading.header} holds {listed(shown)}. What is their order, from worst to best{otherwise}?"
     if len(words) > MAX_CATEGORIES and reading.role is Role.CRITERION:
         return replace(reading, role=Role.EXTRA, scale=IGNORE, question=question)

@@ -1,6 +1,7 @@
 """Edits to the projects: cells changed, and rows added or removed."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -33,10 +34,9 @@ def replace_cells(table: Table, cells: pd.DataFrame, rows: slice | None = None) 
     others = table.names[before] + table.names[after]
     part = assemble(sheet, readings, ON_SCREEN, others)
 
-    def spliced(field: str) -> np.ndarray:
-        whole = getattr(table, field)
-        return np.concatenate([whole[before], getattr(part, field), whole[after]])
-
+    spliced: dict[str, Any] = {
+        name: np.concatenate([old[before], part.arrays[name], old[after]]) for name, old in table.arrays.items()
+    }
     for old, new in zip(table.criteria, part.criteria, strict=True):
         if others and new.unit != old.unit and is_multiplier(new.unit) and f"({new.unit})" not in old.name:
             raise InputError(f"The other scores of {old.name} have no {new.unit}. Write a plain number.")
@@ -44,10 +44,6 @@ def replace_cells(table: Table, cells: pd.DataFrame, rows: slice | None = None) 
         table,
         names=table.names[before] + part.names + table.names[after],
         criteria=tuple(replace(old, unit=new.unit) for old, new in zip(table.criteria, part.criteria, strict=True)),
-        scores=spliced("scores"),
-        lowest=spliced("lowest"),
-        highest=spliced("highest"),
-        locked=spliced("locked"),
-        confidence=spliced("confidence"),
+        **spliced,
         extras={header: old[before] + part.extras[header] + old[after] for header, old in table.extras.items()},
     )

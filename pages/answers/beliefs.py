@@ -6,16 +6,18 @@ import streamlit as st
 
 from ncs_core.constraints import Coalition, Constraint, Heavier, Required, Threshold
 from ncs_core.problem import Table
+from ncs_core.study import actions
 from ncs_core.tables.typed_input import parse_amount
-from pages.answers.limits import add_constraint, show_constraints
-from pages.common import session, work
-from pages.common.widgets import escape_markdown, show_rule, some_of
+from ncs_core.text import some_of
+from pages.answers.limits import show_removable
+from pages.common import bound, session, work
+from pages.common.widgets import escape_markdown, show_rule
 
 Reader = Callable[[], Constraint]
 
 
 def show_beliefs() -> None:
-    study = session.current_study()
+    study, act = session.current_study(), session.actor()
     st.header("What does the committee believe about its rule?", anchor=False)
     left, right = st.columns(2, gap="large")
     with left:
@@ -28,14 +30,11 @@ def show_beliefs() -> None:
         else:
             with st.form(f"belief-{kind}"):
                 read = kinds[kind](study.table)
-                if st.form_submit_button("Add the belief", type="primary"):
-                    with session.reporting():
-                        add_constraint(study, read())
-        show_constraints(study)
+                bound.submit("Add the belief", lambda: act(actions.add_constraint, read()), type="primary")
+        show_removable(study.constraints, actions.withdraw, study.question.broken)
     with right:
-        model = work.current_model()
-        if model and (result := session.current_study().result) and study.has_evidence:
-            st.subheader(escape_markdown(result.headline), anchor=False)
+        if (model := work.current_model()) and (result := study.current):
+            st.subheader(escape_markdown(study.headline), anchor=False)
             if result.overruled:
                 st.markdown(f":red[**Overruled:**] {escape_markdown(some_of(result.overruled, 8))}")
                 st.page_link("pages/answers/conflicts.py", label="See the ways out", icon=":material/arrow_forward:")

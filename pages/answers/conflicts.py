@@ -1,33 +1,58 @@
 """Which ratings disagree, and the smallest ways out."""
 
+import pandas as pd
 import streamlit as st
 
 from ncs_core import analysis
+from ncs_core.model import Model
+from ncs_core.study import Study, actions
 from ncs_core.tables import table_cells
-from ncs_core.text import counted
+from ncs_core.text import counted, listed
+from ncs_core.words.results import NO_RULE_FITS
 from pages.answers.ways_out import show_locks, show_repairs, show_richer_families
-from pages.common import session, work
+from pages.common import bound, session, work
 from pages.common.widgets import escape_markdown, name_width
+
+
+def show_disagreements(study: Study, model: Model) -> None:
+    """What the rule on screen goes against, though another rule might not."""
+    table, overruled, broken = study.table, study.question.overruled, study.question.broken
+    against = listed(counted(len(each), noun) for each, noun in ((overruled, "rating"), (broken, "belief")) if each)
+    st.header(f"{'The fixed' if study.fixed else 'This'} rule goes against {against}", anchor=False)
+    if overruled:
+        rows = table.take([*map(table.row, overruled)])
+        ratings = {
+            "The committee gave": [*map(rows.rating_label, range(len(rows)))],
+            "The rule gives": model.assign(rows),
+        }
+        st.dataframe(pd.DataFrame(ratings), row_height=27, height=min(200, 38 + 27 * len(rows)), width="content")
+    for each in broken:
+        st.markdown(f":red[**Broken:**] {escape_markdown(str(each))}")
+    hint = "The rule then follows the ratings. Undo brings this one back."
+    bound.action("Learn the rule again", actions.learn_again, type="primary", help=hint)
+
 
 # The rule itself is not needed here, and is missing when locked ratings contradict each other.
 study = session.current_study()
-table, asked = study.table, study.question
+table, question = study.table, study.question.about_ratings
 limit = st.session_state.get("conflict-limit", 6)
-top = st.container()
+rule, top = st.container(), st.container()
 left, right = st.columns([5, 6], gap="medium")
 with right:
-    conflicts = work.answer(
-        ("conflicts", table, asked, limit),
-        lambda budget: analysis.find_conflicts(table, limit=limit, time_limit=budget, **asked),
-        label="Looking for conflicts",
-    )
-if conflicts is None or not (conflicts or conflicts.complete):
-    st.stop()
-if not conflicts:
-    top.header("No ratings conflict", anchor=False)
-    top.markdown("Some rule of this kind restores every rating and keeps every constraint.")
+    conflicts = work.answer(analysis.conflicts_of, question, limit, label="Looking for conflicts")
+none = conflicts is not None and conflicts.complete and not conflicts
+disagrees = bool(study.question.overruled or study.question.broken)
+if study.model and disagrees and (study.fixed or none):
+    with rule:
+        show_disagreements(study, study.model)
+if none:
+    if not disagrees:
+        top.header("No ratings conflict", anchor=False)
+    top.markdown(f"Some {question.family} rule restores every rating and keeps every belief.")
     top.page_link("pages/workbench/page.py", label="See the rule", icon=":material/arrow_forward:")
+if not conflicts:
     st.stop()
+top.header(NO_RULE_FITS, anchor=False)
 
 with right:
     count = counted(len(conflicts), "conflict")
@@ -43,6 +68,6 @@ with right:
     if not conflicts.complete:
         st.button("Show more conflicts", on_click=lambda: st.session_state.update({"conflict-limit": 2 * limit}))
 with left:
-    repairs = show_repairs(study, top)
-    show_locks(study, repairs, conflicts)
-    show_richer_families(study)
+    repairs = show_repairs(question, top)
+    show_locks(question, repairs, conflicts)
+    show_richer_families(question)

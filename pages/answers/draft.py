@@ -1,54 +1,41 @@
-"""The changed table and rule that a tab is trying out. The study stays as it is until they are adopted."""
+"""The changes that a tab is trying out. The study stays as it is until they are adopted."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import streamlit as st
 
-from ncs_core.model import Model
-from ncs_core.problem import Table
+from ncs_core.study import Study
+from ncs_core.study.changes import Change, SetRule, Trial
+from ncs_core.study.renaming import Renames
 from pages.common import session
 
 
 @dataclass
 class Draft:
-    """`version` rises with each change, and renews the widgets that show the draft."""
+    """Like a scenario, it outlasts edits and renames of the study that it is tried on."""
 
-    base: tuple[Table, Model]
-    table: Table
-    model: Model
-    version: int = 0
-
-    @classmethod
-    def of(cls, table: Table, model: Model) -> "Draft":
-        """This tab's draft, started again if the study has changed under it."""
-        draft: Draft | None = st.session_state.get("draft")
-        if draft is None or draft.base != (table, model):
-            draft = st.session_state["draft"] = cls((table, model), table, model, draft.version + 1 if draft else 0)
-        return draft
+    study: Study
+    changes: tuple[Change, ...] = ()
 
     @property
-    def changed(self) -> bool:
-        return (self.table, self.model) != self.base
+    def trial(self) -> Trial:
+        return self.study.trial.after(self.changes)
 
-    def change(self, edit: Callable[[], Table | Model]) -> None:
-        """A widget's callback. A refused edit is shown, and changes nothing."""
-        self.version += 1
-        with session.reporting():
-            changed = edit()
-            if isinstance(changed, Model):
-                self.model = changed
-            else:
-                self.table = changed
+    def add(self, change: Change) -> None:
+        start, changes = self.study.trial, self.changes
+        if self.study.last_model is None and start.then(change).sets_rule and not self.trial.sets_rule:
+            changes = (SetRule(start.model), *changes)  # so that a rule learned later adds nothing to it
+        self.changes = start.amended(changes, change)
 
     def reset(self) -> None:
-        self.table, self.model = self.base
-        self.version += 1
+        self.changes = ()
 
-    def text_input(
-        self, label: str, text: str, key: str, edit: Callable[[str], Table | Model], hint: str | None = None
-    ) -> None:
-        key = f"{key}-{self.version}"
-        st.text_input(
-            label, text, key=key, help=hint, on_change=lambda: self.change(lambda: edit(st.session_state[key]))
-        )
+
+def current_draft() -> Draft:
+    desk = session.desk()
+    draft: Draft = st.session_state.setdefault(f"draft-{desk.saved.id}", Draft(desk.study))
+    if draft.changes and draft.study.table != desk.study.table:
+        renames = Renames.between(draft.study.table, desk.study.table)
+        draft.changes = tuple(renames.followed(each, desk.study.table) for each in draft.changes)
+    draft.study = desk.study
+    return draft

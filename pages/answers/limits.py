@@ -1,22 +1,16 @@
 """Entering and listing limits: the portfolio's own, and quotas on learning."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from typing import Any, TypeVar
+from collections.abc import Callable, Container, Iterable
 
 import streamlit as st
 
 from ncs_core.constraints import Constraint, Limit
-from ncs_core.methods import METHODS
-from ncs_core.model.edits import blank_model
 from ncs_core.problem import Table
-from ncs_core.study import Study
+from ncs_core.study.actions import Action
 from ncs_core.tables import column_cells, number_columns
 from ncs_core.tables.typed_input import parse_amount
-from pages.common import session
+from pages.common import bound
 from pages.common.widgets import escape_markdown
-
-T = TypeVar("T")
 
 _MOST_GROUPS = 40
 
@@ -35,33 +29,14 @@ def ask_limit(table: Table, key: str) -> Callable[[], Limit]:
 
     def read() -> Limit:
         at_least, at_most = (parse_amount(text) if text.strip() else None for text in ends)
-        limit = Limit(at_least=at_least, at_most=at_most, weight=weight, group=group)
-        limit.scaled_integers(table)
-        return limit
+        return Limit(at_least=at_least, at_most=at_most, weight=weight, group=group)
 
     return read
 
 
-def show_removable(items: Sequence[T], key: str, keep: Callable[[list[T]], Any], shown: type = object) -> None:
-    """A line for each item of type `shown`. `keep` gets all that are left when one is removed."""
-    for number, item in enumerate(items):
-        if isinstance(item, shown):
-            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                st.markdown(escape_markdown(str(item)), width="stretch")
-                rest = [*items[:number], *items[number + 1 :]]
-                st.button("Remove", key=f"remove-{key}-{number}", type="tertiary", on_click=keep, args=(rest,))
-
-
-def show_constraints(study: Study, shown: type = object) -> None:
-    show_removable(study.constraints, "constraint", lambda rest: session.save(study.with_constraints(rest)), shown)
-
-
-def add_constraint(study: Study, constraint: Constraint) -> None:
-    """From a page's body. Only the exact methods take constraints, so another gives way to the automatic one."""
-    settings = study.settings
-    if not METHODS[settings.method].constraints:
-        settings = replace(settings, method="auto")
-    settings.check(study.table, [constraint])
-    constraint.holds(blank_model(study.table), study.table)  # refuses one that makes no sense for this table
-    if session.save(study.with_settings(settings).with_constraints([*study.constraints, constraint])):
-        st.rerun()
+def show_removable(items: Iterable[Constraint | Limit], remove: Action, broken: Container[object] = ()) -> None:
+    for item in items:
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            mark = " :red-badge[broken by the fixed rule]" if item in broken else ""
+            st.markdown(escape_markdown(str(item)) + mark, width="stretch")
+            bound.action("Remove", remove, item, type="tertiary")

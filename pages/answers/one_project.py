@@ -1,20 +1,23 @@
 """The answers about one project."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from ncs_core import analysis
-from ncs_core.analysis.wording import basis_note, certainty, improvement_line, slack_sentence
-from ncs_core.budget import Budget
 from ncs_core.figures import hasse, profiles_figure, shares_figure
 from ncs_core.model import Model
 from ncs_core.study import Study
-from ncs_core.text import listed
-from pages.answers.opening import overruled, question
-from pages.common import work
-from pages.common.widgets import chart, escape_markdown, is_dark, pick_boundary, pick_projects_from, views
+from ncs_core.study.changes import SetRating, SetScore
+from ncs_core.tables.typed_input import score_text
+from ncs_core.words.answers import basis_note, certainty_phrase
+from ncs_core.words.explanations import improvement_line, slack_sentence
+from pages.answers.draft import current_draft
+from pages.common import bound, work
+from pages.common.charts import chart
+from pages.common.widgets import escape_markdown, is_dark, pick_boundary, pick_projects_from, views
 
 _WAYS_SHOWN = 5
 
@@ -31,59 +34,67 @@ def show_project(study: Study, model: Model, bar: DeltaGenerator) -> None:
     left, right = st.columns(2, gap="medium")
     with left:
         st.header(escape_markdown(f"{project} gets {why.category}"), anchor=False)
-        verdict = "which this rule overrules" if project in overruled(study) else "which this rule restores"
+        verdict = "which this rule overrules" if project in study.question.overruled else "which this rule restores"
         rated = f"The committee gave it {table.rating_label(row)}, {verdict}."
         st.caption(escape_markdown(rated if table.rated[row] else "The committee has not rated it."))
         st.markdown(f"**Why, in this rule?** {escape_markdown(str(why))}")
-        _show_ways_up(study, model, project)
-        if why.category != table.categories[0]:
-            st.markdown(
-                f"**How far may it slip?** {escape_markdown(slack_sentence(model, analysis.slack(model, table, project)))}"
-            )
+        _show_ways_up(study, project, why.level)
+        if why.level:
+            sentence = slack_sentence(table.criteria, analysis.slack(model, table, project))
+            st.markdown(f"**How far may it slip?** {escape_markdown(sentence)}")
     with right:
-        _show_picture(study, model, project, table.category(why.category))
-    if not table.rated[row] or project in overruled(study) or table.lowest[row] != table.highest[row]:
+        _show_picture(study, model, project, why.level)
+    if not table.rated[row] or project in study.question.overruled or table.lowest[row] != table.highest[row]:
         with left:
             _show_certainty(study, project)
 
 
-def _show_ways_up(study: Study, model: Model, project: str) -> None:
-    table, asked = study.table, question(study)
+def _show_ways_up(study: Study, project: str, level: int) -> None:
+    ways = work.answer(analysis.ways_up, study.question, project, _WAYS_SHOWN, label="Checking the ways up")
+    if not ways:
+        return
+    table, row, draft = study.table, study.table.row(project), current_draft()
+    held, above = table.rated[row] and table.highest[row] <= level, table.categories[level + 1]
 
-    def ways(budget: Budget) -> tuple[list[analysis.Improvement], int]:
-        found = analysis.improvements(model, table, project)
-        return analysis.confirmed(table, project, found[:_WAYS_SHOWN], time_limit=budget, **asked), len(found)
+    def try_out(scores: dict[str, float]) -> None:
+        for name, score in scores.items():
+            draft.add(SetScore(project, name, score_text(table.criteria[table.column(name)], score)))
+        if held:
+            draft.add(SetRating(project, (above, above)))
 
-    shown, count = work.answer(("ways up", table, asked, project), ways, label="Checking the ways up") or ([], 0)
-    if shown:
-        lines = [f"- {escape_markdown(improvement_line(each))}" for each in shown]
-        more = [f"- and {count - len(shown):,} more, none of them shorter"] * (count > len(shown))
-        st.markdown("\n".join(["**What would it take** to gain a category?", *lines, *more]))
+    def go_and_look() -> None:
+        st.session_state.pop("what-if-view", None)
+        st.switch_page("pages/answers/what_if.py")
+
+    st.markdown("**What would it take** to gain a category?")
+    with st.container(gap=None):
+        for way in ways[:_WAYS_SHOWN]:
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                st.markdown(f"- {escape_markdown(improvement_line(way))}", width="stretch")
+                do = partial(try_out, way.scores)
+                bound.submit("Try it", do, name=f"{project} {way.words}", form=False, then=go_and_look, type="tertiary")
+    if len(ways) > _WAYS_SHOWN:
+        st.caption(f"There are {len(ways) - _WAYS_SHOWN:,} more ways, none of them shorter.")
+    if held:
+        rating = table.rating_label(row)
+        st.caption(
+            escape_markdown(f"Its rating of {rating} holds it down, whatever scores you type. “Try it” lifts both.")
+        )
 
 
 def _show_certainty(study: Study, project: str) -> None:
-    table, asked = study.table, question(study)
-
-    def how_sure(budget: Budget) -> tuple[list[str], list[str] | None, list[float]]:
-        possible = analysis.possible_categories(table, projects=[project], time_limit=budget, **asked)
-        if len(possible[project]) == 1:
-            return possible[project], analysis.forcing_ratings(table, project, time_limit=budget, **asked), []
-        shares = analysis.category_shares(table, projects=[project], possible=possible, time_limit=budget, **asked)
-        return possible[project], None, shares.iloc[0].tolist()
-
-    if not (found := work.answer(("how sure", table, asked, project), how_sure, label="Trying each category")):
+    if not (found := work.answer(analysis.how_sure, study.question, [project], True, label="Trying each category")):
         return
-    possible, forcing, shares = found
-    because = f", because of {listed(forcing)}" if forcing else ""
-    st.markdown(f"**How sure?** {escape_markdown(f'It gets {certainty(possible)}{because}.')}")
-    if shares:
-        chart(shares_figure({project: shares}, table.categories, dark=is_dark()), key="shares")
-    st.caption(f"{'The shares are estimates from sampled rules. ' * bool(shares)}{basis_note(overruled(study))}")
+    sure, categories = found[project], study.table.categories
+    st.markdown(f"**How sure?** {escape_markdown(f'It gets {certainty_phrase(sure)}.')}")
+    if sure.forced_by is None:
+        chart(shares_figure({project: list(sure.shares.values())}, categories, dark=is_dark()), key="shares")
+    st.caption(basis_note(study.question))
 
 
 def _show_picture(study: Study, model: Model, project: str, level: int) -> None:
-    table, asked = study.table, question(study)
-    marks: dict[str, Any] = {"chosen": [project], "overruled": overruled(study), "dark": is_dark()}
+    table = study.table
+    marks: dict[str, Any] = {"chosen": [project], "overruled": study.question.overruled, "dark": is_dark()}
     with st.container(horizontal=True, vertical_alignment="center"):
         view = views("project-picture", "Profiles", "Hasse diagram")
         if view == "Profiles":
@@ -94,11 +105,7 @@ def _show_picture(study: Study, model: Model, project: str, level: int) -> None:
     if view == "Profiles":
         ranges = None
         if wanted:
-            ranges = work.answer(
-                ("ranges", table, asked),
-                lambda budget: analysis.threshold_ranges(table, time_limit=budget, **asked),
-                label="Finding the possible thresholds",
-            )
+            ranges = work.answer(analysis.ranges_of, study.question, label="Finding the possible thresholds")
         chart(profiles_figure(model, table, ranges=ranges, **marks), key="profiles")
     else:
         forced = study.forced(model)

@@ -1,20 +1,19 @@
 """Quotas, a budget, and the selection."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from ncs_core.analysis import spending_limit
-from ncs_core.constraints import Limit, Quota
+from ncs_core.constraints import Quota
+from ncs_core.study import actions
 from ncs_core.tables import number_columns
 from ncs_core.tables.numbers import number_text
 from ncs_core.tables.typed_input import parse_amount
-from pages.answers.limits import add_constraint, ask_limit, show_constraints, show_removable
+from pages.answers.limits import ask_limit, show_removable
 from pages.answers.opening import study_with_model
 from pages.answers.selection import show_selection
-from pages.common import session
+from pages.common import bound, session
 
-study = session.current_study()
+study, act = session.current_study(), session.actor()
 table, cap = study.table, spending_limit(study.limits)
 others = [each for each in study.limits if each is not cap]
 top = st.container()
@@ -28,30 +27,24 @@ with left:
         with st.form("budget"):
             column = st.selectbox("Budget on", columns, columns.index(usual or ""))
             amount = st.text_input("Amount", number_text(cap.at_most or 0) if cap else "", placeholder="No budget")
-            if st.form_submit_button("Set the budget", type="primary"):
-                with session.reporting():
-                    budget = (
-                        [replace(cap or Limit(), weight=column, at_most=parse_amount(amount))] if amount.strip() else []
-                    )
-                    if session.save(study.with_limits([*budget, *others])):
-                        st.rerun()
+            bound.submit(
+                "Set the budget",
+                lambda: act(actions.set_budget, column, parse_amount(amount) if amount.strip() else None),
+                type="primary",
+            )
 
-    show_removable(others, "limit", lambda rest: session.save(study.with_limits([*([cap] if cap else []), *rest])))
+    show_removable(others, actions.remove_limit)
     with st.popover("Limit the selection", icon=":material/add:", width="stretch"), st.form("limit", border=False):
         read_limit = ask_limit(table, "limit")
-        if st.form_submit_button("Add the limit"):
-            with session.reporting():
-                if session.save(study.with_limits([*study.limits, read_limit()])):
-                    st.rerun()
+        bound.submit("Add the limit", lambda: act(actions.add_limit, read_limit()))
 
-    show_constraints(study, Quota)
+    quotas = [each for each in study.constraints if isinstance(each, Quota)]
+    show_removable(quotas, actions.withdraw, study.question.broken)
     with st.popover("Set a quota on the rule", icon=":material/add:", width="stretch"), st.form("quota", border=False):
-        st.caption("The rule is learned again so that its ratings, of rated and unrated projects, meet the quota.")
+        st.caption("Unless it is fixed, the rule moves so that its ratings, of all projects, meet the quota.")
         category = st.selectbox("For the projects that reach", table.categories[:0:-1])
         read_quota = ask_limit(table, "quota")
-        if st.form_submit_button("Add the quota"):
-            with session.reporting():
-                add_constraint(study, Quota(category, **vars(read_quota())))
+        bound.submit("Add the quota", lambda: act(actions.add_constraint, Quota(category, **vars(read_quota()))))
 
 with right:
     show_selection(*study_with_model(), top)

@@ -10,8 +10,10 @@ from ncs_core.figures import budget_figure
 from ncs_core.model import Model
 from ncs_core.study import Study
 from ncs_core.tables import column_cells, column_numbers
+from ncs_core.words.answers import portfolio_headline
 from pages.common import work
-from pages.common.widgets import chart, escape_markdown, is_dark, name_width, pick_projects_from
+from pages.common.charts import chart
+from pages.common.widgets import escape_markdown, is_dark, name_width, pick_projects_from
 
 
 def show_selection(study: Study, model: Model, top: DeltaGenerator) -> None:
@@ -23,10 +25,10 @@ def show_selection(study: Study, model: Model, top: DeltaGenerator) -> None:
         )
         return
     inputs = (model, table, limits)
-    best = work.answer(("portfolio", inputs), lambda budget: analysis.select_portfolio(*inputs, time_limit=budget))
+    best = work.answer(analysis.select_portfolio, *inputs, keyword="time_limit")
     if best is None:
         return
-    top.header(escape_markdown(best.headline(table.categories)), anchor=False)
+    top.header(escape_markdown(portfolio_headline(best, table.categories)), anchor=False)
     cap, levels = analysis.spending_limit(limits), analysis.standing(model, table)
     rows = sorted(map(table.row, best.selected), key=lambda row: -levels[row])
     frame = pd.DataFrame({"Selected": table.names_of(rows), "Rating": [table.categories[levels[row]] for row in rows]})
@@ -47,12 +49,10 @@ def show_selection(study: Study, model: Model, top: DeltaGenerator) -> None:
         )
         if out:
             project = st.selectbox("Why is a project left out?", out)
-            why = work.answer(
-                ("left out", inputs, project), lambda b: analysis.why_left_out(*inputs, project, time_limit=b)
-            )
+            why = work.answer(analysis.why_left_out, *inputs, project, keyword="time_limit")
             st.markdown(escape_markdown(why or ""))
         if cap and cap.weight:
-            curve = work.answer(("curve", inputs), lambda budget: analysis.budget_curve(*inputs, time_limit=budget))
+            curve = work.answer(analysis.budget_curve, *inputs, keyword="time_limit")
             if curve:
                 figure = budget_figure(curve, table.categories, budget=cap.at_most, title=cap.weight, dark=is_dark())
                 chart(figure, key="curve")

@@ -1,5 +1,5 @@
 """What every page shares.
 
-session: the open study, and saving an edit. work: long answers, and the current model.
+session: this tab's state. bound: widgets that act. work: long answers, and the current rule.
 widgets: users' text, errors, the rule in words, charts.
 """

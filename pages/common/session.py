@@ -1,33 +1,51 @@
-"""This tab's visitor and open study."""
+"""This tab's visitor, its open study, and what is under way in it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from ncs_core.errors import InputError
 from ncs_core.server.access import Visitor, identify
-from ncs_core.server.desk import Desk
+from ncs_core.server.desk import Desk, Objection
 from ncs_core.server.jobs import Job
 from ncs_core.server.launch import is_shared
 from ncs_core.store.database import StoreError
 from ncs_core.store.keys import Denied
 from ncs_core.study import Study
+from ncs_core.study.grid import Grid
 from pages.common import services
-from pages.common.widgets import show_error
+
+Call = Callable[[], object]
 
 
 @dataclass
 class Tab:
-    """One object, because a rerun can cut in at any use of `st.session_state`, and must not split a save in two."""
+    """One object, because a rerun can cut in at any use of `st.session_state`, and must not split an action in two."""
 
     desk: Desk | None = None
-    errors: list[InputError | StoreError] = field(default_factory=list)
-    drawing: bool = False  # in a whole run's body, and so in neither a callback nor a lone fragment
+    page: str | None = None
+    grid: Grid | None = None
+    error: InputError | StoreError | None = None  # why the last action was refused
+    held: tuple[Objection, Call | None] | None = None  # an action that waits for a yes, and what follows it
+    drawing: bool = False  # in a whole run, and not in a lone fragment
     started: set[Job[Any]] = field(default_factory=set)
     asked: set[Job[Any]] = field(default_factory=set)  # those of `started` that the latest run wants
+
+    def attempt(self, do: Call, then: Call | None = None) -> None:
+        """Carry out an action, and once it is done, `then`."""
+        self.error = None
+        try:
+            do()
+        except Objection as objection:
+            self.held = objection, then
+        except (InputError, StoreError) as error:
+            self.error = error
+        else:
+            if then:
+                then()
 
 
 def tab() -> Tab:
@@ -40,7 +58,7 @@ def visitor() -> Visitor:
 
 
 def desk() -> Desk:
-    """The owner's hold on the open study, for undo and for opening another. Anyone else gets Denied."""
+    """The owner's hold on the open study. Anyone else gets Denied."""
     own, owner = tab(), visitor().owner
     if owner is None:
         raise Denied("Only the facilitator can do this.")
@@ -50,36 +68,10 @@ def desk() -> Desk:
 
 
 def current_study() -> Study:
-    """The open study. Its `model` is None while a solve is due: `work.current_model` waits for it."""
     return (tab().desk or desk()).study
 
 
-def save(study: Study) -> bool:
-    """Store an edit of the open study and start its solve. If that fails, say why on the page and return False.
-
-    Best called from a widget's callback. Called in a page's body, follow a success with `st.rerun()`.
-    """
-    with reporting():
-        desk().save(study)
-        return True
-    return False
-
-
-@contextmanager
-def reporting() -> Iterator[None]:
-    """Show an InputError or a fault of the store: in place, or from a callback at the top of the page."""
-    own = tab()
-    try:
-        yield
-    except (InputError, StoreError) as error:
-        own.errors.append(error)
-        if own.drawing:
-            show_errors()
-
-
-def show_errors() -> None:
-    """Draw what `reporting` caught. The shell does it on every run; a dialog or a fragment does it for itself."""
-    errors = tab().errors
-    for error in {str(each): each for each in errors}.values():
-        show_error(error)
-    errors.clear()
+def actor() -> Callable[..., None]:
+    """A function that takes an action and its arguments, and applies it to the study that is open now."""
+    own = tab().desk or desk()
+    return partial(own.act, own.saved.id)

@@ -1,4 +1,4 @@
-"""What happens around every page: the role check, catching up with the store, and messages."""
+"""What happens around every page: the role check, catching up with the store, actions, and messages."""
 
 from pathlib import Path
 
@@ -6,9 +6,10 @@ import streamlit as st
 
 from ncs_core.server.access import Visitor
 from ncs_core.store.database import StoreError
-from pages.common import services, session
+from pages.common import bound, services, session, work
+from pages.common.change_line import ask_first, show_change_line
 from pages.common.downloads import study_download
-from pages.common.widgets import escape_markdown
+from pages.common.widgets import escape_markdown, reporting, show_error
 
 _HERE = Path(__file__).parent
 _WATCH_SECONDS = 1
@@ -17,6 +18,8 @@ _WATCH_SECONDS = 1
 def enter() -> Visitor:
     st.set_page_config(page_title="NCS Workbench", page_icon=str(_HERE / "icon.svg"), layout="wide")
     st.html(_HERE / "style.css")
+    with st.container(key="pointer"):
+        st.html(f"<script>{(_HERE / 'pointer.js').read_text('utf-8')}</script>", unsafe_allow_javascript=True)
     try:
         return session.visitor()
     except StoreError:
@@ -31,24 +34,37 @@ def run(page: st.Page) -> None:
     """Run one of an owner's pages. Nothing can be drawn after it, because it may end with `st.stop()`."""
     tab, desk = session.tab(), session.desk()
     desk.refresh()
+    if tab.page != page.url_path:
+        tab.page, tab.grid, tab.error = page.url_path, None, None
     st.logo(str(_HERE / "logo.svg"))
     tab.asked, tab.drawing = set(), True
     try:
-        with st.container(key="watch"):
-            _watch(fault_shown=desk.fault is not None)
-        with st.container(key="messages"):
-            session.show_errors()
-            if desk.fault:
-                st.error(
-                    f"**Your changes are not being saved.** {escape_markdown(str(desk.fault))} Keep this tab open, or:"
-                )
-                study_download(desk.study.name, desk.file, key="rescue")
-        with session.reporting():
-            page.run()
+        with bound.acting():
+            with st.container(key="watch"):
+                _watch(fault_shown=desk.fault is not None)
+            work.await_solve(desk)
+            show_change_line(tab, desk)
+            with st.container(key="messages"):
+                if tab.error:
+                    show_error(tab.error)
+                if desk.fault:
+                    reason = escape_markdown(str(desk.fault))
+                    st.error(f"**Your changes are not being saved.** {reason} Keep this tab open, or:")
+                    study_download(desk.study.name, desk.file, key="rescue")
+            if tab.held:
+                ask_first(tab)
+            with reporting():
+                page.run()
     finally:
         tab.drawing = False
-        desk.mark_seen()
         services.warm_up()
+
+
+def run_for_guest(page: st.Page) -> None:
+    if session.tab().desk:
+        st.session_state.clear()  # whatever it queued as an owner is no longer allowed
+    with bound.acting():
+        page.run()
 
 
 @st.fragment(run_every=_WATCH_SECONDS)
@@ -61,5 +77,5 @@ def _watch(fault_shown: bool) -> None:
         if not job.done:
             services.answers.drop(job)
     tab.started = set(tab.asked)
-    if tab.errors or fault_shown != (tab.desk.fault is not None) or tab.desk.behind():
+    if fault_shown != (tab.desk.fault is not None) or tab.desk.behind():
         st.rerun()

@@ -4,52 +4,52 @@ import logging
 import math
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import streamlit as st
 
-from ncs_core.budget import Budget, Progress
+from ncs_core.budget import Progress
 from ncs_core.errors import InputError, Undecided
 from ncs_core.model import Model
+from ncs_core.server.desk import Desk
 from ncs_core.server.jobs import Busy, Job
-from pages.common import services, session
+from ncs_core.study import actions
+from pages.common import bound, services, session
 from pages.common.widgets import escape_markdown, show_error
 
 T = TypeVar("T")
 
 _BRIEFLY = 0.5
 _POLL_SECONDS = 0.3
+_SLICE = 0.03
 
 
 def answer(
-    key: object,
-    compute: Callable[[Budget], T],
-    *,
+    function: Callable[..., T],
+    *arguments: object,
     label: str = "Working",
     seconds: float | None = None,
     wait: float = _BRIEFLY,
-    linger: bool = False,
+    keyword: str = "budget",
 ) -> T | None:
-    """What `compute(budget)` returns, or None after drawing its progress or its InputError.
+    """What `function(*arguments)` returns, or None after drawing its progress or its InputError.
 
-    key: a name and all that the answer depends on. Tables, models, studies, lists and dicts may be part of it.
-    compute: makes no `st.*` call, and passes its budget on as `time_limit`.
-    seconds: the time limit, by default the study's. `math.inf` sets none.
-    linger: go on when the page stops asking for it, which otherwise stops the work.
+    The call is the job's key. It runs on a worker, and gets its Budget under `keyword`.
+    seconds: the time limit, by default the study's.
 
-    If `compute` raises Undecided, this draws a notice that says so, and returns the `partial` answer.
+    If it raises Undecided, this draws a notice that says so, and returns the `partial` answer.
     """
-    desk = session.desk()
+    tab, desk = session.tab(), session.desk()
     limit = desk.study.settings.time_limit if seconds is None else seconds
+    key = (desk.owner, function, arguments, limit)
     try:
-        job = services.answers.submit((desk.owner, key, limit), compute, seconds=limit)
+        job = services.answers.submit(key, lambda budget: function(*arguments, **{keyword: budget}), seconds=limit)
     except Busy as error:
         show_error(error)
         return None
-    if not linger:
-        tab = session.tab()
-        tab.started.add(job)
-        tab.asked.add(job)
+    tab.started.add(job)
+    tab.asked.add(job)
     if not _ends_soon(job, wait):
         _progress(job, label)
         return None
@@ -66,19 +66,25 @@ def answer(
     return None
 
 
-def current_model(*, explain: bool = True) -> Model | None:
-    """The open study's model, or None after drawing the solve's progress or the reason why there is none.
+def await_solve(desk: Desk) -> None:
+    """Give a solve that is due a moment, so that most edits are drawn once. `current_model` reports its errors."""
+    with suppress(Exception):
+        if (job := desk.solving()) and _ends_soon(job, _BRIEFLY):
+            desk.collect(job)
 
-    Call it before `session.current_study()`, whose result it brings up to date. Once a run is enough.
-    explain: False if the page itself says why a finished solve has no model.
+
+def current_model(*, explain: bool = True) -> Model | None:
+    """The open study's rule, or None after drawing the solve's progress or the reason why it failed.
+
+    explain: False if the page itself says why a finished solve has no rule.
     """
     desk = session.desk()
     try:
         if job := desk.solving():
-            if not _ends_soon(job, _BRIEFLY) or job.dropped:
+            if not job.failed:
                 _progress(job, "Learning the rule")
                 return None
-            desk.collect(job)
+            job.outcome()
     except InputError as error:
         show_error(error)
     except Undecided as error:
@@ -88,25 +94,24 @@ def current_model(*, explain: bool = True) -> Model | None:
         logging.getLogger(__name__).exception("The solve failed")
         _no_model("The solve failed, and the server's log says why. Undo the last change, or try other settings.")
     study = desk.study
-    if explain and study.current and study.result and study.model is None:
-        st.info(f"{escape_markdown(study.result.headline)}. To get the best fit, turn off **Strict** in the settings.")
+    if explain and study.current and study.model is None:
+        st.info(f"{escape_markdown(study.headline)}. To get the best fit, turn off **Strict** in the settings.")
     return study.model
-
-
-def learn_afresh() -> None:
-    """A button's callback: solve without regard to the model on screen."""
-    session.save(session.current_study().afresh())
 
 
 def _no_model(reason: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.warning(escape_markdown(reason))
-        st.button("Try again", key="solve-again", on_click=learn_afresh)
+        bound.action("Try again", actions.learn_again)
 
 
 def _ends_soon(job: Job[Any], seconds: float) -> bool:
     """Wait only while the job is young, so that a long one does not slow down every click."""
-    return job.wait(max(0.0, job.submitted + seconds - time.monotonic()))
+    while not job.wait(min(_SLICE, left := max(0.0, job.submitted + seconds - time.monotonic()))):
+        if not left:
+            return False
+        session.tab()  # lets a rerun cut in: two that wait together become one, and may lose the first's values
+    return True
 
 
 @st.fragment(run_every=_POLL_SECONDS)

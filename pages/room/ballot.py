@@ -2,28 +2,27 @@
 
 import streamlit as st
 
-from ncs_core.analysis import next_questions
-from ncs_core.budget import Budget
+from ncs_core.analysis import most_disputed
 from ncs_core.problem import Table
 from ncs_core.room.votes import Spread
 from ncs_core.store.rooms import Room
-from ncs_core.study import Study
+from ncs_core.study import Study, actions
 from ncs_core.text import counted, listed
-from pages.common import work
+from pages.common import bound, work
 from pages.common.widgets import escape_markdown, pick_projects_from
-from pages.room.actions import act, adopt, rooms
+from pages.room.buttons import in_room, room_button, rooms
 from pages.room.spread import show_scores, show_spread
 
 
 def show_ballot(study: Study, room: Room) -> None:
     table, project = study.table, room.project
-    st.session_state["discussed"] = project
+    options = pick_projects_from(table, [project] if project else [])
     st.selectbox(
         "Project under discussion",
-        pick_projects_from(table, [project] if project else []),
-        key="discussed",
+        options,
+        options.index(project) if project else None,
+        key=bound.value(("discussed", *options), project, in_room(rooms.discuss)),
         placeholder="Choose a project to put on the phones",
-        on_change=lambda: act(rooms.discuss, st.session_state["discussed"]),
     )
     if project:
         with st.container(border=True):
@@ -37,23 +36,14 @@ def show_ballot(study: Study, room: Room) -> None:
 
 def propose_next(study: Study, room: Room) -> None:
     """The unrated project whose rating would teach the most."""
-    table, question = study.table, study.question
-    if table.rated.all() or not table.criteria:
+    if study.table.rated.all() or study.due:
         return
-
-    def rank(budget: Budget) -> list[str]:
-        return next_questions(table, **question, time_limit=budget)
-
-    ranked = work.answer(("next questions", table, question), rank, label="Choosing the next project", wait=0.2)
+    ranked = work.answer(most_disputed, study.question, label="Choosing the next project", wait=0.2)
     if best := next((project for project in ranked or () if project != room.project), None):
-        st.button(
-            f"Discuss next: {escape_markdown(best)}",
-            key="discuss-next",
-            icon=":material/arrow_forward:",
-            help="Of the unrated projects, its rating would teach the most about the rule.",
-            on_click=act,
-            args=(rooms.discuss, best),
-        )
+        hint = "Of the unrated projects, its rating would teach the most about the rule."
+        with st.container(key="discuss-next"):
+            label = f"Discuss next: {escape_markdown(best)}"
+            room_button(label, rooms.discuss, best, icon=":material/arrow_forward:", help=hint)
 
 
 def _hidden(table: Table, project: str, room: Room) -> None:
@@ -63,7 +53,7 @@ def _hidden(table: Table, project: str, room: Room) -> None:
         st.subheader(f"{len(voted)} of {counted(len(everyone), 'participant')} voted", anchor=False)
     if waiting:
         st.caption(f"Waiting for {escape_markdown(listed(waiting))}")
-    st.button("Reveal the votes", type="primary", disabled=not voted, on_click=act, args=(rooms.reveal, project))
+    room_button("Reveal the votes", rooms.reveal, project, type="primary", disabled=not voted)
 
 
 def _revealed(table: Table, project: str, spread: Spread | None) -> None:
@@ -73,15 +63,11 @@ def _revealed(table: Table, project: str, spread: Spread | None) -> None:
         if spread:
             for name, ends in (("median", spread.median), ("range", spread.range)):
                 label = table.range_label(*map(table.category, ends))
-                st.button(
-                    f"Adopt the {name}: {escape_markdown(label)}",
-                    type="primary" if name == "median" else "secondary",
-                    on_click=adopt,
-                    args=(project, ends),
-                )
+                kind = "primary" if name == "median" else "secondary"
+                bound.action(f"Adopt the {name}: {escape_markdown(label)}", actions.rate, project, ends, type=kind)
         with st.popover("My own call"):
-            for number, label in reversed(list(enumerate(table.categories))):
-                st.button(escape_markdown(label), key=f"call-{number}", on_click=adopt, args=(project, label))
-        st.button("Vote again", type="tertiary", on_click=act, args=(rooms.hide, project))
+            for label in reversed(table.categories):
+                bound.action(escape_markdown(label), actions.rate, project, label)
+        room_button("Vote again", rooms.hide, project, type="tertiary")
     if rating := table.rating_label(table.row(project)):
         st.markdown(f"The committee's rating is **{escape_markdown(rating)}**.")

@@ -1,13 +1,16 @@
 """Where the group divides: by project, and by participant. Only revealed votes count."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from ncs_core.model import Model
 from ncs_core.room.division import agreement_table, own_rule
 from ncs_core.room.votes import Ballots
 from ncs_core.study import Study
+from ncs_core.text import some_of
 from pages.common import work
-from pages.common.widgets import escape_markdown, show_rule, some_of
+from pages.common.widgets import escape_markdown, show_rule
 
 _NAMES_SHOWN = 12
 
@@ -29,17 +32,16 @@ def show_division(study: Study, model: Model | None, votes: Ballots) -> None:
         st.subheader("The group's rule", anchor=False)
         show_rule(model)
     with own:
-        _show_own_rule(study, model, votes, name)
+        _show_own_rule(study, votes, name)
 
 
-def _show_own_rule(study: Study, model: Model, votes: Ballots, name: str) -> None:
+def _show_own_rule(study: Study, votes: Ballots, name: str) -> None:
     st.subheader(f"{escape_markdown(name)}'s rule", anchor=False)
     table = votes.table_of(name, study.table)
     if not table.rated.any():
         st.caption("None of their votes is revealed yet.")
         return
-    key = ("own rule", table, study.settings, model)
-    own = work.answer(key, lambda budget: own_rule(table, study.settings, model, budget), label="Learning their rule")
+    own = work.answer(own_rule, replace(study.question, table=table, constraints=()), label="Learning their rule")
     if own is None or own.result.model is None:
         return
     show_rule(own.result.model)

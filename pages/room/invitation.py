@@ -8,7 +8,7 @@ import streamlit as st
 from ncs_core.server.access import participant_link
 from ncs_core.server.launch import base_url, is_loopback, is_shared, reachable_hosts
 from ncs_core.store.rooms import Room
-from pages.room.actions import act, rooms
+from pages.room.buttons import room_button, rooms
 
 
 def show_invitation(room: Room) -> None:
@@ -17,7 +17,7 @@ def show_invitation(room: Room) -> None:
         st.info("Only this computer can reach the app. To let phones in, start it with `ncs app --share`.")
     if room.invitation is None:
         st.write("Participants scan a code, give a name and vote on their phones. They cannot change the study.")
-        st.button("Open the room", type="primary", on_click=act, args=(rooms.invite,))
+        room_button("Open the room", rooms.invite, type="primary")
         return
     bases = _bases()
     link = participant_link(st.session_state.get("network") or bases[0], room.invitation)
@@ -27,10 +27,10 @@ def show_invitation(room: Room) -> None:
     with st.popover("Link and participants", width="stretch"):
         if len(bases) > 1:
             st.selectbox("This computer's address", bases, key="network", help="Try another if phones cannot connect.")
-        st.button("Replace the link", on_click=act, args=(rooms.invite,), help="The old one stops working. Votes stay.")
-        st.button("Close the room", on_click=act, args=(rooms.close,), help="The link stops working. Votes stay.")
+        room_button("Replace the link", rooms.invite, help="The old one stops working. Votes stay.")
+        room_button("Close the room", rooms.close, help="The link stops working. Votes stay.")
         if name := st.selectbox("Remove a participant", list(room.votes.cast), index=None):
-            st.button("Remove them and their votes", on_click=act, args=(rooms.dismiss, name))
+            room_button("Remove them and their votes", rooms.dismiss, name)
 
 
 def _bases() -> list[str]:

@@ -8,8 +8,8 @@ from ncs_core.store.rooms import Room
 from pages.common import session, work
 from pages.common.downloads import report_downloads, study_download
 from pages.common.widgets import escape_markdown
-from pages.room.actions import rooms
 from pages.room.ballot import propose_next, show_ballot
+from pages.room.buttons import rooms
 from pages.room.division import show_division
 from pages.room.invitation import show_invitation
 
@@ -43,8 +43,8 @@ with main:
     proposal = voting.container()
     model = work.current_model()
     study = desk.study
-    if model and study.result:
-        st.caption(escape_markdown(study.result.headline))
+    if not study.due:
+        st.caption(escape_markdown(study.headline) if study.current else "There is no rule until a project is rated.")
 
 if voting.open:
     with proposal:

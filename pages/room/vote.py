@@ -1,12 +1,14 @@
 """A participant's page, made for a phone."""
 
+from functools import partial
+
 import streamlit as st
 
 from ncs_core.store.database import StoreError
 from ncs_core.store.keys import Denied
 from ncs_core.store.rooms import LONGEST_NAME, Seat
-from pages.common import services, session
-from pages.common.widgets import escape_markdown, show_rule
+from pages.common import bound, services, session
+from pages.common.widgets import escape_markdown, show_error, show_rule
 from pages.room.spread import show_scores, show_spread
 
 _FITS_ONE_ROW = 15  # characters
@@ -16,16 +18,6 @@ rooms = services.store.rooms
 def credentials() -> tuple[str, str]:
     visitor = session.visitor()
     return visitor.invitation or "", visitor.voter
-
-
-def join() -> None:
-    with session.reporting():
-        rooms.join(*credentials(), st.session_state["participant"])
-
-
-def vote(project: str, label: str) -> None:
-    with session.reporting():
-        rooms.vote(*credentials(), project, label)
 
 
 def find_seat() -> Seat | str:
@@ -56,16 +48,9 @@ def ballot(seat: Seat, project: str) -> None:
             show_spread(seat.spread)
         return
     with st.container(key="ballot", horizontal=len("".join(table.categories)) <= _FITS_ONE_ROW, gap="xsmall"):
-        for number, label in enumerate(table.categories):
-            # The project is part of the key, so a tap on its way can never count for the next project.
-            st.button(
-                escape_markdown(label),
-                key=f"vote-{number}-{table.row(project)}",
-                type="primary" if label == seat.vote else "secondary",
-                width="stretch",
-                on_click=vote,
-                args=(project, label),
-            )
+        for label in table.categories:
+            kind = "primary" if label == seat.vote else "secondary"
+            bound.button(escape_markdown(label), rooms.vote, *credentials(), project, label, type=kind, width="stretch")
     if seat.vote:
         st.success(f"Your vote: {escape_markdown(seat.vote)}. You can change it until the votes are revealed.")
     else:
@@ -77,7 +62,8 @@ with st.container(key="follow"):
     follow(seat)
 with st.container(horizontal_alignment="center"), st.container(width=520):
     with st.container(key="refusals"):
-        session.show_errors()
+        if not session.tab().desk and (error := session.tab().error):
+            show_error(error)
     if isinstance(seat, str):
         st.header("NCS Workbench", anchor=False)
         st.info(seat)
@@ -85,8 +71,8 @@ with st.container(horizontal_alignment="center"), st.container(width=520):
     elif seat.name is None:
         st.header(escape_markdown(seat.study.name), anchor=False)
         with st.form("join", border=False):
-            st.text_input("Your name", key="participant", max_chars=LONGEST_NAME, autocomplete="given-name")
-            st.form_submit_button("Join", type="primary", width="stretch", on_click=join)
+            name = st.text_input("Your name", key="participant", max_chars=LONGEST_NAME, autocomplete="given-name")
+            bound.submit("Join", partial(rooms.join, *credentials(), name), type="primary", width="stretch")
     else:
         st.caption(f"You are {escape_markdown(seat.name)} · {escape_markdown(seat.study.name)}")
         if seat.project:
@@ -94,8 +80,8 @@ with st.container(horizontal_alignment="center"), st.container(width=520):
         else:
             st.info("You are in. The first project will appear here.")
         with st.expander("The group's rule so far"):
-            if seat.study.model and seat.study.result and seat.study.has_evidence:
-                st.caption(escape_markdown(seat.study.result.headline))
+            if seat.study.model:
+                st.caption(escape_markdown(seat.study.headline))
                 show_rule(seat.study.model)
             else:
                 st.caption("There is no rule at the moment.")

@@ -1,15 +1,13 @@
 """One's studies: open, rename, copy, download and delete them."""
 
-from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
-from ncs_core.server.desk import Desk
 from ncs_core.store.store import Listing
 from ncs_core.study.study import LONGEST_NAME
 from ncs_core.text import counted
-from pages.common import session
+from pages.common import bound, session
 from pages.common.downloads import study_download
 from pages.common.widgets import escape_markdown
 from pages.workbench import dialogs
@@ -18,37 +16,32 @@ _A_PAGE = 20
 desk = session.desk()
 
 
-def on_desk(action: Callable[..., None], *arguments: object) -> None:
-    with session.reporting():
-        action(session.desk(), *arguments)
-
-
-def rename(number: int) -> None:
-    on_desk(Desk.rename, number, st.session_state[f"name-{number}"])
+def open_study(number: int) -> None:
+    desk.open(number)
+    st.switch_page("pages/workbench/page.py")
 
 
 def show_study(listing: Listing) -> None:
     number, is_open = listing.id, listing.id == desk.saved.id
     with st.container(width="stretch", gap=None):
-        st.markdown(f"**{escape_markdown(listing.name)}** {':blue-badge[open now]' * is_open}")
+        st.markdown(f"**{escape_markdown(listing.name)}** {':blue-badge[open now]' if is_open else ''}")
         st.caption(f"{counted(listing.projects, 'project')} · changed {listing.changed:%d %B %Y, %H:%M}")
-    if st.button("Open", key=f"open-{number}", on_click=on_desk, args=(Desk.open, number)) and is_open:
-        st.switch_page("pages/workbench/page.py")
+    bound.submit("Open", partial(open_study, number), name=f"open-{number}", form=False)
     with st.popover("Rename"), st.form(f"rename-{number}", border=False):
-        st.text_input("New name", listing.name, key=f"name-{number}", max_chars=LONGEST_NAME)
-        st.form_submit_button("Save the name", on_click=rename, args=(number,))
-    st.button("Copy", key=f"copy-{number}", on_click=on_desk, args=(Desk.copy, number))
+        name = st.text_input("New name", listing.name, max_chars=LONGEST_NAME)
+        bound.submit("Save the name", partial(desk.store.rename, desk.owner, number, name), name=f"rename-{number}")
+    bound.button("Copy", desk.copy, number)
     build = desk.file if is_open else partial(desk.store.export, desk.owner, number)
     study_download(listing.name, build, key=f"file-{number}")
     with st.popover("Delete"):
         st.write("Its table, history and votes go too. This cannot be undone.")
-        st.button("Delete for good", key=f"delete-{number}", on_click=on_desk, args=(Desk.delete, number))
+        bound.button("Delete for good", desk.delete, number)
 
 
 with st.container(horizontal=True, vertical_alignment="center"):
     st.header("Your studies", anchor=False)
     if st.button("Open a table or a study file", type="primary", icon=":material/folder_open:"):
-        dialogs.show("open")
+        dialogs.current().show("open")
         st.switch_page("pages/workbench/page.py")
 st.caption("Every edit is saved as you make it. To move a study to another machine, download its study file.")
 

@@ -2,15 +2,16 @@
 
 import streamlit as st
 
+from pages.common import bound
 from pages.teaching.steps import completing, exercises, formulas, learning, sorting, variants
 
 STEPS = {
     "1": ("Projects", "Six projects, four criteria", sorting.projects),
     "2": ("Stars", "First, stars on each criterion", sorting.stars),
     "3": ("Coalitions", "Then, is the coalition sufficient?", sorting.coalitions),
-    "4": ("Learning", "The reverse problem: from ratings to a model", learning.by_hand),
+    "4": ("Learning", "The reverse problem: from ratings to a rule", learning.by_hand),
     "5": ("Formulas", "How the solver is asked", formulas.formulas),
-    "6": ("Many models", "Many models fit the same ratings", completing.many_models),
+    "6": ("Many rules", "Many rules fit the same ratings", completing.many_models),
     "7": ("Variants", "The variants, and what each one adds", variants.variants),
     "8": ("Exercises", "Exercises", exercises.exercises),
 }
@@ -21,14 +22,14 @@ def go_to(step: str) -> None:
 
 
 current = st.query_params.get("step", "1")
-current = st.session_state["lesson-step"] = current if current in STEPS else "1"
+current = current if current in STEPS else "1"
 st.segmented_control(
     "Step",
     list(STEPS),
     format_func=lambda step: f"{step} · {STEPS[step][0]}",
-    key="lesson-step",
+    default=current,
+    key=bound.value("lesson-step", current, go_to),
     required=True,
-    on_change=lambda: go_to(st.session_state["lesson-step"]),
     label_visibility="collapsed",
     width="stretch",
 )

@@ -8,7 +8,7 @@ import streamlit as st
 from ncs_core.errors import InputError
 from ncs_core.formats import lincs_files
 from ncs_core.learning import COMPLETIONS, METHODS, Result, dimacs
-from ncs_core.study import Study
+from ncs_core.study import Standing, Study
 from pages.common.downloads import download
 from pages.common.widgets import escape_markdown
 
@@ -17,8 +17,8 @@ _FULL_FORMULAS = ("coalitions", "separation")
 
 def show_analysis(study: Study, result: Result) -> None:
     settings = study.settings
-    if study.given:
-        st.write("This model was given, so nothing is proven about it. It was checked by sorting the table.")
+    if study.standing is not Standing.LEARNED:
+        st.write("This rule was not learned here, so nothing is proven about it. It was checked by sorting the table.")
     else:
         st.write(
             f"{settings.family} · {METHODS[settings.method].label} · completion: "

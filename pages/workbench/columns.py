@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, fields
+from functools import partial
 
 import pandas as pd
 import streamlit as st
 
-from ncs_core.study.columns import KINDS, TABLE_KINDS, ColumnChoice, column_choices, with_columns
-from pages.common import session
-from pages.common.widgets import escape_markdown
+from ncs_core.study import actions
+from ncs_core.study.columns import KINDS, TABLE_KINDS, ColumnChoice, column_choices
+from pages.common import bound, session
 from pages.workbench import dialogs
 
 
@@ -38,20 +39,12 @@ def edit_choices(choices: Sequence[ColumnChoice], key: str, why: Sequence[str] =
 
 @st.dialog("Criteria and categories", width="large", on_dismiss=dialogs.close)
 def columns_dialog() -> None:
-    study = session.current_study()
-    st.caption(
-        "Double-click a cell to rename a column or change its scale. The rating's words are the categories. "
-        "Type in the last row to add a criterion; to remove one, tick its row and press Delete."
-    )
-    choices = edit_choices(column_choices(study.table), dialogs.key("columns"))
-    with session.reporting():
-        edited = with_columns(study, choices)
-        lost = len(study.constraints + study.limits) - len(edited.constraints + edited.limits)
-        if lost:
-            st.warning(
-                escape_markdown(f"This also removes the constraints and limits that no longer make sense: {lost}.")
-            )
-        if st.button("Apply", type="primary") and session.save(edited):
-            dialogs.close()
-            st.rerun()
-    session.show_errors()
+    seen, act = column_choices(session.current_study().table), session.actor()
+    with bound.acting("dialog"):
+        st.caption(
+            "Double-click a cell to rename a column or change its scale. The rating's words are the categories. "
+            "Type in the last row to add a criterion; to remove one, tick its row and press Delete."
+        )
+        choices = edit_choices(seen, dialogs.key("columns"))
+        apply = partial(act, actions.edit_columns, seen, choices)
+        bound.submit("Apply", apply, form=False, then=dialogs.current().close, type="primary")

@@ -8,33 +8,27 @@ import streamlit as st
 
 
 @dataclass
-class _Dialog:
+class Dialog:
+    """`token` and `memory` are new each time that a dialog opens, so that it starts clean."""
+
     name: str | None = None
-    token: str = field(default_factory=lambda: secrets.token_hex(4))
+    token: str = ""
     memory: dict[str, Any] = field(default_factory=dict)
 
+    def show(self, name: str | None) -> None:
+        self.name, self.token, self.memory = name, secrets.token_hex(4), {}
 
-def show(name: str) -> None:
-    st.session_state["dialog"] = _Dialog(name)
+    def close(self) -> None:
+        self.show(None)
+
+
+def current() -> Dialog:
+    return st.session_state.setdefault("dialog", Dialog())
 
 
 def close() -> None:
-    st.session_state["dialog"] = _Dialog()
-
-
-def shown() -> str | None:
-    return _current().name
+    current().close()
 
 
 def key(widget: str) -> str:
-    """A widget key that is new each time a dialog opens, so that it starts clean."""
-    return f"{widget}-{_current().token}"
-
-
-def memory() -> dict[str, Any]:
-    """Emptied when the dialog closes."""
-    return _current().memory
-
-
-def _current() -> _Dialog:
-    return st.session_state.setdefault("dialog", _Dialog())
+    return f"{widget}-{current().token}"

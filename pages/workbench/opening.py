@@ -2,7 +2,8 @@
 
 import io
 from collections.abc import Callable
-from typing import TypeVar
+from functools import partial
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -14,8 +15,8 @@ from ncs_core.study.columns import ColumnChoice
 from ncs_core.study.uploads import is_plain_table, open_files, study_name
 from ncs_core.tables import Sheet, build_table, empty_table, read_columns, read_sheet, read_table, sheet_names
 from ncs_core.text import counted, listed
-from pages.common import session
-from pages.common.widgets import escape_markdown
+from pages.common import bound, session
+from pages.common.widgets import escape_markdown, reporting
 from pages.workbench import dialogs
 from pages.workbench.columns import edit_choices
 
@@ -24,23 +25,21 @@ T = TypeVar("T")
 
 @st.dialog("Open", width="large", on_dismiss=dialogs.close)
 def open_dialog() -> None:
-    tabs = st.tabs(["A file", "Paste", "An example", "An empty table"], key=dialogs.key("source"))
-    for tab, draw in zip(tabs, (_from_files, _from_paste, _from_example, _from_nothing), strict=True):
-        with tab:
-            with session.reporting():
+    with bound.acting("dialog"):
+        tabs = st.tabs(["A file", "Paste", "An example", "An empty table"], key=dialogs.key("source"))
+        for tab, draw in zip(tabs, (_from_files, _from_paste, _from_example, _from_nothing), strict=True):
+            with tab, reporting():
                 draw()
-            session.show_errors()
 
 
-def _start(study: Study, votes: Ballots | None = None) -> None:
-    session.desk().create(study, votes)
-    dialogs.close()
-    st.rerun()
+def _start_button(label: str, name: str, make: Callable[[], Study], votes: Ballots | None = None, **look: Any) -> None:
+    desk = session.desk()
+    bound.submit(label, lambda: desk.create(make(), votes), name=name, form=False, then=dialogs.current().close, **look)
 
 
 def _kept(step: str, inputs: object, compute: Callable[[], T]) -> T:
     """Reading a large file takes seconds, and must not be done again for every click in the dialog."""
-    kept = dialogs.memory()
+    kept = dialogs.current().memory
     if step not in kept or kept[step][0] != inputs:
         kept[step] = inputs, compute()
     return kept[step][1]
@@ -51,7 +50,7 @@ def _from_files() -> None:
         "A spreadsheet with a row for each project: its name, its scores, and its rating if it has one",
         accept_multiple_files=True,
         key=dialogs.key("files"),
-        help="CSV, TSV, xlsx, xls or ods; a study file; a saved model, alone or with a table to sort; "
+        help="CSV, TSV, xlsx, xls or ods; a study file; a saved rule, alone or with a table to sort; "
         "lincs' problem, model and alternatives together; pymcda's CSV.",
     )
     if not uploads:
@@ -96,33 +95,32 @@ def _review(
     st.caption("This is how each column was read. Double-click a cell to correct it.")
     why = ["Please check: see above" if each.question else each.why for each in readings]
     choices = edit_choices([*map(ColumnChoice.of, readings)], dialogs.key(f"{origin}-{hash(version)}"), why)
-    with verdict:
-        with session.reporting():
-            corrected = list(map(ColumnChoice.applied_to, choices, readings))
-            table = _kept(f"{origin} table", (version, corrected), lambda: build_table(cells, corrected))
-            _offer(Study(name, table), origin)
-        session.show_errors()
+    with verdict, reporting():
+        corrected = list(map(ColumnChoice.applied_to, choices, readings))
+        table = _kept(f"{origin} table", (version, corrected), lambda: build_table(cells, corrected))
+        _offer(Study(name, table), origin)
 
 
 def _offer(study: Study, origin: str, votes: Ballots | None = None) -> None:
     table = study.table
     with st.container(horizontal=True, vertical_alignment="center"):
-        if st.button("Open it", type="primary", key="open-it" if origin == "file" else f"open-{origin}"):
-            _start(study, votes)
+        with st.container(key="open-it" if origin == "file" else None, width="content"):
+            _start_button("Open it", origin, lambda: study, votes, type="primary")
         size = f"{counted(len(table), 'project')} ({table.rated.sum():,} rated)"
         parts = [size, counted(len(table.criteria), "criterion", "criteria"), f"{len(table.categories)} categories"]
-        st.caption(f"{listed(parts + ['a rule'] * bool(study.model))}. Your open study stays under Studies.")
+        st.caption(f"{listed([*parts, 'a rule'] if study.model else parts)}. Your open study stays under Studies.")
 
 
 def _from_example() -> None:
-    for name, description in EXAMPLES.items():
-        if st.button(escape_markdown(description), width="stretch"):
-            _start(Study.introductory() if name == "intro" else Study(description.partition(":")[0], example(name)))
+    def opened(name: str) -> Study:
+        return Study.introductory() if name == "intro" else Study(EXAMPLES[name], example(name))
+
+    for name, title in EXAMPLES.items():
+        _start_button(escape_markdown(title), name, partial(opened, name), width="stretch")
 
 
 def _from_nothing() -> None:
     st.write(
         "Three criteria and three categories to begin with. Rename them under **Criteria**, then type projects in."
     )
-    if st.button("Start an empty table", type="primary"):
-        _start(Study("New study", empty_table()))
+    _start_button("Start an empty table", "empty", lambda: Study("New study", empty_table()), type="primary")

@@ -2,43 +2,44 @@
 
 import streamlit as st
 
+from ncs_core.constraints import Constraint
 from ncs_core.learning import Result, Status
-from ncs_core.study import Study
-from ncs_core.text import counted
-from pages.common.widgets import escape_markdown, some_of
+from ncs_core.study import Standing, Study
+from ncs_core.text import counted, some_of
+from ncs_core.words.results import NO_RULE_FITS
+from pages.common.widgets import escape_markdown
 
 _NAMED = 4
 
 
 def show_headline(study: Study) -> None:
-    result = study.result
-    if not study.has_evidence:
+    headline = study.headline
+    if not (study.learnable or study.fixed):
         headline = "Rate a few projects to get a rule" if len(study.table) else "Type your projects into the table"
-    elif result is None or not study.current:
-        headline = "No rule for this table yet"
-    elif result.status is Status.IMPOSSIBLE:
-        headline = result.headline.partition(":")[0]  # the conflict may be long, and has the next line
-    else:
-        headline = result.headline
+    elif study.current and study.current.status is Status.IMPOSSIBLE:
+        headline = NO_RULE_FITS  # the conflict may be long, and has the next line
     st.header(escape_markdown(headline), anchor=False, width="content")
-    about = [escape_markdown(study.name), "a given rule" if study.given else study.settings.family]
+    about = [escape_markdown(study.name), str(study.question.family)]
     if study.constraints:
-        about.append(counted(len(study.constraints), "constraint"))
+        about.append(counted(len(study.constraints), "belief"))
     st.caption(" · ".join(about), text_alignment="right", wrap=False)
 
 
 def show_findings(study: Study) -> None:
-    result = study.result
-    if result is None or not study.current:
-        return
-    if not study.has_evidence:
-        st.markdown("Double-click a cell to edit it. **Criteria** names the columns and the categories.")
-    elif findings := _findings(result):
+    result, broken = study.current, study.question.broken
+    if result is None:
+        if not study.due:
+            st.markdown("Double-click a cell to edit it. **Criteria** names the columns and the categories.")
+    elif findings := _findings(result, broken):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.markdown(" ".join(findings), width="stretch")
-            if result.overruled or result.conflict:
+            if result.overruled or result.conflict or broken:
                 st.page_link("pages/answers/conflicts.py", label="See the ways out", icon=":material/arrow_forward:")
-    elif study.given:
+    elif study.fixed:
+        st.markdown(
+            "**This rule is fixed.** Ratings and beliefs that disagree with it are marked, and never replace it."
+        )
+    elif study.standing is Standing.EXAMPLE:
         st.markdown(
             "This app finds the rule behind a committee's ratings. **Open…** your own spreadsheet, "
             "press **Learn the rule**, or double-click a cell to change it."
@@ -49,12 +50,14 @@ def show_findings(study: Study) -> None:
         st.markdown("Double-click a cell to change it, and the rule follows. Other rules may fit these ratings too.")
 
 
-def _findings(result: Result) -> list[str]:
+def _findings(result: Result, broken: list[Constraint]) -> list[str]:
     findings = []
     if not result.finished:
         findings.append("**The search was cut short,** by Stop or by the time limit in Settings.")
     if result.overruled:
         findings.append(f":red[**Overruled (≠):**] {escape_markdown(some_of(result.overruled, _NAMED))}.")
+    if broken:
+        findings.append(f":red[**Broken:**] {escape_markdown(some_of([f'“{each}”' for each in broken], 2))}.")
     if result.conflict:
         together = {1: "", 2: "both "}.get(len(result.conflict), "all ")
         findings.append(f"**Why:** {escape_markdown(some_of(result.conflict, 2 * _NAMED))} cannot {together}hold.")

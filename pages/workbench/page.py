@@ -7,15 +7,13 @@ from pages.common.widgets import show_rule
 from pages.workbench import dialogs
 from pages.workbench.analyst import show_analysis
 from pages.workbench.columns import columns_dialog
-from pages.workbench.editor import save_edits, show_editor
+from pages.workbench.editor import show_editor
 from pages.workbench.opening import open_dialog
 from pages.workbench.outcome import show_findings, show_headline
 from pages.workbench.pictures import show_pictures
 from pages.workbench.toolbar import show_toolbar
 
 # The editor must keep its place among the page's elements, or it is rebuilt under the user's fingers.
-with st.container(key="refusals"):
-    save_edits()
 with st.container(gap=None):
     headline = st.container(key="headline", horizontal=True, vertical_alignment="center")
     with st.container(key="findings"):
@@ -24,8 +22,6 @@ with st.container(gap=None):
         show_findings(study)
 with headline:
     show_headline(study)
-if not study.has_evidence:
-    model = None
 
 left, right = st.columns(2, gap="medium")
 with left:
@@ -35,18 +31,19 @@ with left:
     with st.container(key="rule"):
         if model:
             show_rule(model)
-    if study.current and study.result and study.has_evidence:
+    if study.current:
         details = st.expander("For the analyst", key="analyst", on_change="rerun")
         if details.open:
             with details:
-                show_analysis(study, study.result)
+                show_analysis(study, study.current)
 with right:
     if model:
         show_pictures(study, model)
     else:
         st.caption("The profiles and the Hasse diagram appear here once there is a rule.")
 
-if dialogs.shown() == "open":
+dialog = None if session.tab().held else dialogs.current().name  # only one can be open
+if dialog == "open":
     open_dialog()
-elif dialogs.shown() == "columns":
+elif dialog == "columns":
     columns_dialog()

@@ -7,19 +7,18 @@ from ncs_core.budget import Budget
 from ncs_core.figures import criterion_stars, hasse, profiles_figure, projects_on
 from ncs_core.learning import as_votes
 from ncs_core.model import Model
-from ncs_core.model.words import coalition_name
 from ncs_core.study import Study
-from ncs_core.upsets import Votes
+from ncs_core.text import some_of
+from ncs_core.words.rule import coalition_name
 from pages.common import work
+from pages.common.charts import chart
 from pages.common.widgets import (
-    chart,
     escape_markdown,
     is_dark,
     name_width,
     pick_boundary,
     pick_projects_from,
     show_rule,
-    some_of,
     views,
 )
 
@@ -51,8 +50,9 @@ def show_pictures(study: Study, model: Model) -> None:
 
 
 def _chosen_projects(study: Study) -> list[str]:
-    kept = [name for name in st.session_state.get("chosen", ()) if name in study.table.names]
-    st.session_state["chosen"] = kept
+    chosen = st.session_state.get("chosen", [])
+    if (kept := [name for name in chosen if name in study.table]) != chosen:
+        st.session_state["chosen"] = kept
     return st.multiselect(
         "Projects to draw",
         pick_projects_from(study.table, kept),
@@ -85,16 +85,17 @@ def _show_hasse(study: Study, model: Model, boundary: int, chosen: list[str], ov
 
 
 def _show_weights(model: Model) -> None:
-    if all(isinstance(upset, Votes) and not upset.interactions for upset in model.upsets):
-        st.caption("Weights can express this rule: it is a weighted vote.")
+    if model.family.additivity == 1:
+        st.caption("Weights can express this rule: each criterion has points.")
         return
-
-    def weigh(budget: Budget) -> tuple[Model | None]:
-        return (as_votes(model, time_limit=budget),)
-
-    match work.answer(("weights", model), weigh, label="Looking for weights", wait=0.2):
+    match work.answer(_weighed, model, label="Looking for weights", wait=0.2):
         case (None,):
             st.markdown("**No weights can express these sufficient coalitions.**")
         case (Model() as weighted,):
             with st.expander("Weights can express this rule"):
                 show_rule(weighted)
+
+
+def _weighed(model: Model, *, budget: Budget) -> tuple[Model | None]:
+    """In a tuple, so that "no weights" differs from "no answer yet"."""
+    return (as_votes(model, time_limit=budget),)

@@ -3,22 +3,23 @@
 import streamlit as st
 
 from ncs_core.model import Model, model_to_json
-from ncs_core.study import Study
+from ncs_core.study import Standing, Study, actions
 from ncs_core.tables import table_csv, table_xlsx
-from pages.common import session, work
+from pages.common import bound, session
 from pages.common.downloads import download, report_downloads, study_download
 from pages.workbench import dialogs
 from pages.workbench.settings import show_settings
 
 
 def show_toolbar(study: Study, model: Model | None) -> None:
-    st.button("Open…", icon=":material/folder_open:", on_click=dialogs.show, args=("open",))
-    st.button(
+    bound.button("Open…", dialogs.current().show, "open", icon=":material/folder_open:")
+    bound.action(
         "Learn the rule",
+        actions.learn_again,
         icon=":material/play_arrow:",
-        type="primary" if study.given else "secondary",
-        on_click=work.learn_afresh,
-        help="Learn a rule afresh from the ratings. After an edit, the rule otherwise moves as little as it can.",
+        type="primary" if study.standing is Standing.EXAMPLE else "secondary",
+        disabled=not study.learnable,
+        help="Learn a rule afresh from the ratings. After an edit, a learned rule moves as few projects as it can.",
     )
     with st.popover("Settings", icon=":material/tune:"), st.container(width=620):
         show_settings(study.settings)
@@ -31,6 +32,6 @@ def _show_downloads(study: Study, model: Model | None) -> None:
     download(f"{what} (CSV)", name, ".csv", lambda: table_csv(table, model))
     download(f"{what} (xlsx)", name, ".xlsx", lambda: table_xlsx(table, model))
     if model:
-        download("Model (JSON)", name, "-model.json", lambda: model_to_json(model))
+        download("Rule (JSON)", name, "-model.json", lambda: model_to_json(model))
         report_downloads(study)
     study_download(name, session.desk().file)

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 import ncs_core as ncs
-from ncs_core.analysis import apply_repair, budget_curve, confirmed, in_every_repair, standing, why_left_out
+from ncs_core.analysis import Question, budget_curve, confirmed, in_every_repair, repairs_of, standing, why_left_out
+from ncs_core.family import Family
 from ncs_core.problem import ALWAYS, NEVER
 from tests.enumeration import all_models, random_table
 
@@ -59,6 +60,31 @@ def test_possible_categories_and_what_forces_them(family):
 
 
 @each_family
+def test_a_question_about_a_model_is_asked_in_a_family_that_holds_it(family):
+    widened = 0
+    for table, _ in tables(family, 20, projects=8, unrated=3):
+        result = ncs.learn(table, **family)
+        model, asked = result.model, Question(table, model=result.model).family
+        models = all_models(table, asked.variant, asked.additivity, asked.veto)
+        fitting = restoring(models, [row for row in range(8) if table.names[row] not in result.overruled])
+        for name, possible in ncs.possible_categories(table, model=model).items():
+            assert model.assign(table)[name] in possible
+            row = table.row(name)
+            assert possible == [table.categories[c] for c in range(3) if (gives(models, row, c) & fitting).any()]
+        widened += asked != Family()
+    assert bool(widened) == (family["variant"] != "uc" or family["veto"])
+
+
+def test_a_belief_that_the_model_breaks_is_set_aside():
+    table = ncs.example("committee")
+    model = ncs.learn(table).model
+    none_more = ncs.Quota("★★★", at_most=int((table.lowest == 2).sum()))
+    assert not none_more.holds(model, table)
+    possible = ncs.possible_categories(table, model=model, constraints=[none_more])
+    assert possible == ncs.possible_categories(table) != ncs.possible_categories(table, constraints=[none_more])
+
+
+@each_family
 def test_every_minimal_conflict(family):
     total = 0
     for table, models in tables(family, 8, projects=8):
@@ -87,7 +113,8 @@ def test_every_smallest_repair(family):
         expected = [table.names_of(np.flatnonzero(rows)) for rows in broken[costs == costs.min()] if rows.any()]
         repairs = ncs.find_repairs(table, **family)
         assert sorted(map(list, repairs)) == sorted(expected)
-        assert set(in_every_repair(repairs)) == (set.intersection(*map(set, expected)) if expected else set())
+        values = repairs_of(Question(table, Family.of(**family)), budget=ncs.Budget())
+        assert set(in_every_repair(values)) == (set.intersection(*map(set, expected)) if expected else set())
         for repair in repairs:
             assert replace(models, table=table.with_ratings(repair)).fitting.any()
         total += len(repairs)
@@ -173,10 +200,9 @@ def test_an_improvement_holds_in_every_model_only_when_proven():
 
 def test_constraints_take_part_in_conflicts_and_repairs():
     table, quota = ncs.example("committee"), ncs.Quota("★★★", at_most=7)
-    assert all(each.constraints == (str(quota),) for each in ncs.find_conflicts(table, constraints=[quota], limit=2))
+    assert all(each.constraints == (quota,) for each in ncs.find_conflicts(table, constraints=[quota], limit=2))
     repairs = ncs.find_repairs(table, constraints=[quota])
     assert {str(quota): "withdraw"} in repairs
-    assert apply_repair(table, (quota,), {str(quota): "withdraw"}) == (table, ())
     locked = replace(quota, locked=True)
     for repair in ncs.find_repairs(table, constraints=[locked]):
         assert ncs.learn(table.with_ratings(repair), constraints=[locked], strict=True).status == "exact"

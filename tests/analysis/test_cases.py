@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import ncs_core as ncs
-from ncs_core.analysis import richer_families
+from ncs_core.analysis import Question, richer_families
 from ncs_core.examples import intro_model
 from ncs_core.experiments.generator import draw, plant
 from ncs_core.model.edits import with_coalition, with_threshold
@@ -40,7 +40,7 @@ def test_a_conflict_without_dominance_has_an_account(shared):
     for conflict in ncs.find_conflicts(table, limit=3):
         assert len(conflict.projects) > 2
         assert "Every rule that satisfies the rest" in conflict.reasons[-1]
-    assert richer_families(table)[0].family == "Uc-NCS with veto"
+    assert str(richer_families(Question(table), budget=ncs.Budget())[0]) == "Uc-NCS with veto"
 
 
 def test_explanation_in_the_talks_model():

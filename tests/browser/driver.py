@@ -21,6 +21,20 @@ _IDLE = """() => {
     return idle && performance.now() - window.idleSince >= window.quietMs;
 }"""
 
+# Each message waits, in order, on its way out and on its way in.
+_DELAY = """(ms => {
+    const send = WebSocket.prototype.send, listen = WebSocket.prototype.addEventListener;
+    const later = call => setTimeout(call, ms);
+    WebSocket.prototype.send = function (data) {
+        const copy = data.slice();
+        later(() => this.readyState === WebSocket.OPEN && send.call(this, copy));
+    };
+    WebSocket.prototype.addEventListener = function (kind, listener, ...rest) {
+        listen.call(this, kind, kind === 'message' ? event => later(() => listener(event)) : listener, ...rest);
+    };
+    window.roundTripMs = 2 * ms;
+})(%d)"""
+
 
 def chromium_path() -> str | None:
     return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome", "chrome"))), None)
@@ -39,8 +53,30 @@ def chromium() -> Iterator[Browser]:
 
 def wait_idle(page: Page, quiet_ms: int = 250) -> None:
     """Until no run and no solve has been under way for `quiet_ms`. To time a repaint, wait for its text instead."""
+    page.wait_for_timeout(page.evaluate("window.roundTripMs ?? 0"))
     page.evaluate("ms => { window.quietMs = ms; window.idleSince = undefined }", quiet_ms)
     page.wait_for_function(_IDLE, polling=25, timeout=PATIENCE_MS)
+
+
+def slow_down(page: Page, delay_ms: int = 300, cpu: float = 1) -> Page:
+    """Before a visit: delay the network each way, and make the processor `cpu` times slower."""
+    page.add_init_script(_DELAY % delay_ms)
+    page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": cpu})
+    return page
+
+
+def click_twice(target: Locator, gap_ms: int) -> None:
+    """At one spot, whatever is there by then."""
+    target.hover()
+    for pause in (gap_ms, 0):
+        target.page.mouse.down()
+        target.page.mouse.up()
+        target.page.wait_for_timeout(pause)
+    wait_idle(target.page)
+
+
+def change_line(page: Page) -> Locator:
+    return page.locator("p.change")
 
 
 def visit(page: Page, url: str) -> Page:

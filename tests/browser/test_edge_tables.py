@@ -13,11 +13,12 @@ TABLES = {
     "all equal": "x,1,1,**\ny,1,1,**\nz,1,1,**\n",
 }
 PAGES = {
-    "Projects": ["What to discuss next"],
+    "Projects": [],
     "Conflicts": [],
-    "What if": ["Votes", "Beliefs"],
+    "What if": ["Points", "Beliefs"],
     "Portfolio": [],
     "Kinds of rule": [],
+    "Room": [],
 }
 
 
@@ -27,8 +28,7 @@ def test_no_page_fails(page, tmp_path, rows):
     driver.upload(page, path)
     for title, views in PAGES.items():
         driver.go_to(page, title)
-        for view in views:
-            if driver.button(page, view).count():
-                driver.click(page, view)
+        for view in ["What to discuss next"] if title == "Projects" and "**" in rows else views:
+            driver.click(page, view)
         expect(page.get_by_test_id("stException")).to_have_count(0)
-        expect(page.locator("h2, [data-testid=stAlert]").first).to_be_visible()
+        expect(page.locator("h2, h3, [data-testid=stAlert]").first).to_be_visible()

@@ -63,7 +63,7 @@ def test_a_class_goes_through_the_lesson_and_the_study_stays(page, server):
     driver.click(page, "4 · Learning")
     driver.shows(page, "6 of 6 restored")
 
-    driver.click(page, "6 · Many models")
+    driver.click(page, "6 · Many rules")
     driver.shows(page, "Tmax accepts all of them: the new project gets ★★")
     driver.click(page, "Next: Variants")
     driver.shows(page, "No: p1, p2 and p3 conflict")

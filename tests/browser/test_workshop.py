@@ -83,6 +83,21 @@ def test_a_workshop_from_upload_to_report_with_a_restart_halfway(shared_server, 
     shows(ann, "Your vote: ★.")
 
 
+def test_a_participant_is_kept_from_streamlits_own_routes_for_owners(shared_server, visitor):
+    """The facilitator's real upload names the route, so one that Streamlit has renamed fails here."""
+    host, guest = driver.visit(visitor(), shared_server.facilitator_link), visitor(**PHONE)
+    with host.expect_request(lambda request: request.method == "PUT") as sent:
+        driver.upload(host, ROOT / "ncs_core" / "examples" / "committee.csv")
+    join(guest, driver.open_room(host), "Ann")
+    fetch = "async ([url, method]) => { const answer = await fetch(url, {method}); return [answer.status, await answer.text()] }"
+    metrics = f"{shared_server.url}/_stcore/metrics"
+    assert "# TYPE" in host.evaluate(fetch, [metrics, "GET"])[1]
+    for request in ([sent.value.url, "PUT"], [sent.value.url, "DELETE"], [metrics, "GET"]):
+        status, text = guest.evaluate(fetch, request)
+        assert status == 403 and "by invitation" in text
+    assert visitor().goto(f"{shared_server.url}/_stcore/health").text() == "ok"
+
+
 def test_twelve_participants_vote_at_once_during_a_solve(shared_server, visitor):
     random = np.random.default_rng(0)
     criteria = [Criterion(name) for name in "abcdefghi"]
@@ -108,7 +123,7 @@ def test_twelve_participants_vote_at_once_during_a_solve(shared_server, visitor)
         driver.button(phone.locator(".st-key-ballot"), label).dispatch_event("click")
     shows(host, "12 of 12 participants voted")
     assert store.rooms.room(owner, number).votes.on("p123", noise) == {name: each[1] for name, each in phones.items()}
-    assert not store.latest(owner).study.current
+    assert store.latest(owner).study.due
 
     click(host, "Stop")
     shows(host, "of 300 ratings")

@@ -49,7 +49,7 @@ def test_learn_then_sort_a_new_file(tmp_path):
 def test_best_fit_and_strict():
     assert run("learn", CONFLICTS, "--json")["overruled"] == ["Smart parking", "School kitchens"]
     assert "cannot all hold" in run("learn", CONFLICTS, "--strict", code=1)
-    assert "votes" in run("learn", CLEAN, "--additivity", "1")
+    assert "points" in run("learn", CLEAN, "--additivity", "1")
 
 
 def test_formula_sizes_and_dimacs(tmp_path):
@@ -69,6 +69,30 @@ def test_questions():
     assert sum(run("portfolio", CLEAN, "--budget", "Cost (k€)", "800", "--json")["counts"][2:]) == 3
     assert "Flood wall" in run("portfolio", CLEAN, "--budget", "Cost (k€)", "800", "--why", "Flood wall")
     assert len(run("families", CLEAN, "--json")) == 10
+
+
+def test_a_saved_model_is_answered_for_in_its_own_family(tmp_path):
+    (tmp_path / "t.csv").write_text("P,a,b,Rating\nscale,max,max,\nw,3,1,**\nx,2,1,*\ny,2,2,**\nz,1,2,*\nnew,1,3,\n")
+    run("learn", "t.csv", "--veto", "-o", "m.json")
+    assert ncs_core.load_model("m.json").tolerated
+    answer = run("possible", "t.csv", "--model", "m.json", "--json")
+    assert answer == run("possible", "t.csv", "--veto", "--json")
+    assert run("sort", "m.json", "t.csv", "--json")["new"] in answer["new"]["possible"]
+    assert "There is no conflict" in run("conflicts", "t.csv", "--model", "m.json")
+
+
+def test_the_command_and_the_report_are_equally_sure(tmp_path):
+    run("report", CONFLICTS, "-o", "report.html")
+    report = (tmp_path / "report.html").read_text(encoding="utf-8")
+    note, *lines = run("possible", CONFLICTS).splitlines()
+    assert note in report and len(lines) == 5
+    assert all(line.partition(": ")[2].partition(", because")[0] in report for line in lines)
+
+
+def test_no_arbitrary_rule_is_reported_for_a_table_without_ratings(tmp_path):
+    (tmp_path / "new.csv").write_text("Project,a,Rating\nscale,max,* < **\nx,1,\ny,2,\n")
+    assert "Rate a few projects" in run("report", "new.csv", "-o", "report.html", code=2)
+    assert run("possible", "new.csv", "--json")["x"]["possible"] == ["★", "★★"]
 
 
 def test_what_if():

@@ -96,10 +96,10 @@ def test_a_missing_score_gives_a_range():
     assert frame.loc["p1", "d":].tolist() == ["?", "★★", "★★ or worse", "restored"]
 
 
-def test_a_criterion_called_model_keeps_its_column():
-    criteria = (Criterion("Model"), *intro_model().criteria[1:])
+def test_a_criterion_called_rule_keeps_its_column():
+    criteria = (Criterion("Rule"), *intro_model().criteria[1:])
     frame = criterion_stars(replace(intro_model(), criteria=criteria), replace(example("intro"), criteria=criteria))
-    assert frame.loc["p3", ["Model", "Model (overall)"]].tolist() == ["★★★", "★★"]
+    assert frame.loc["p3", ["Rule", "Rule (overall)"]].tolist() == ["★★★", "★★"]
 
 
 @pytest.mark.parametrize("count", [2, 3, 5, 20])

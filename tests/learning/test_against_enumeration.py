@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from ncs_core import Coalition, Heavier, InputError, Quota, Required, Threshold, learn
-from ncs_core.learning import METHODS, Settings
-from ncs_core.learning.nearest import in_family
+from ncs_core.family import Family
+from ncs_core.learning import METHODS
 from tests.enumeration import accepts, all_models, random_table
 
 VARIANTS = ["uc", "uv", "ncs"]
@@ -21,8 +21,8 @@ def assert_right(table, least, **keywords):
     strict, best = learn(table, strict=True, **keywords), learn(table, **keywords)
     assert strict.status == ("exact" if least == 0 else "impossible")
     assert (best.status, best.cost, best.lower_bound) == ("exact" if least == 0 else "optimal", least, least)
-    shape = Settings(**{key: keywords[key] for key in keywords.keys() & {"variant", "additivity", "veto"}})
-    assert in_family(best.model.checked(), shape)
+    family = Family.of(**{key: keywords[key] for key in keywords.keys() & {"variant", "additivity", "veto"}})
+    assert family.contains(best.model.checked())
     return strict
 
 
@@ -76,6 +76,25 @@ def test_vetoes_restore_more_and_are_used_only_then():
     assert gains
 
 
+@pytest.mark.parametrize(("variant", "veto", "additivity"), list(product(VARIANTS, [False, True], [None, 1])))
+def test_near_moves_the_fewest_projects_among_the_best_fits(variant, veto, additivity):
+    fewest = set()
+    for seed in range(16):
+        shape = {"criteria": 2 if veto or seed % 2 else 3, "projects": 6, "unrated": 6, "rich": seed % 4 == 1}
+        table, family = random_table(seed, **shape), {"variant": variant, "veto": veto, "additivity": additivity}
+        # Every third time, the old model may lie outside the family.
+        old = learn(table, **family | ({} if seed % 3 else {"variant": "ncs", "additivity": None})).model
+        verdicts = old.sort(table.scores)
+        table = table.with_ratings({"p6": table.categories[(verdicts[6] + 1 + seed % 2) % 3]})
+        models = all_models(table, **family)
+        best = models.broken @ table.confidence == models.least_cost()
+        result = learn(table, near=old, **family)
+        moved = (result.model.sort(table.scores) != verdicts).sum()
+        assert (result.cost, moved) == (models.least_cost(), (models.sure != verdicts).sum(axis=-1)[best].min())
+        fewest.add(moved)
+    assert len(fewest) > 1
+
+
 def coalition_table(seed, size, categories):
     """Yes-or-no scores rated by an arbitrary chain of upsets, where weights often fall short."""
     rng = np.random.default_rng(seed)
@@ -122,7 +141,7 @@ def test_inexact_methods_never_claim_a_proof(method, additivity):
         result = learn(table, method=method, additivity=additivity)
         assert result.cost >= all_models(table, "uc", additivity).least_cost()
         assert result.status == ("best-found" if result.overruled else "exact")
-        assert in_family(result.model.checked(), Settings(additivity=additivity))
+        assert Family(additivity=additivity).contains(result.model.checked())
 
 
 @pytest.mark.parametrize("variant", VARIANTS)

@@ -13,6 +13,7 @@ from pysat.solvers import Minisat22
 import ncs_core as ncs
 from ncs_core.examples import intro_model
 from ncs_core.experiments.generator import draw, plant
+from ncs_core.family import Family
 from ncs_core.learning import COMPLETIONS, METHODS, VARIANTS, forced_upsets
 from ncs_core.learning.descent import descended
 from ncs_core.problem import Criterion, Table, stars
@@ -168,6 +169,8 @@ def test_roundest_stays_in_its_gap(ends):
 def test_descent_recovers_a_planted_model_from_a_poor_one(variant):
     truth = plant(4, 3, hidden="rules", variant=variant, seed=3)
     demands = Demands(table := draw(truth, 2000, noise=0.05))
-    thresholds, upsets = descended(demands, variant, simple_majority(demands, variant), ncs.Budget())
-    model = replace(truth, profiles=demands.ranking.profiles(thresholds), upsets=upsets).checked()
+    family = Family.of(variant)
+    model = (
+        descended(demands, family, simple_majority(demands, family), ncs.Budget()).in_units(table.categories).checked()
+    )
     assert model.overrules(table).sum() <= 100

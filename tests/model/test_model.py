@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 
 import ncs_core as ncs
 from ncs_core.examples import intro_model
-from ncs_core.model import Model, model_from_dict, model_from_json, model_to_dict, model_to_json
+from ncs_core.model import Model, model_to_dict, model_to_json
 from ncs_core.model.edits import blank_model, with_coalition, with_threshold, with_veto, with_votes
+from ncs_core.model.reading import model_from_dict, model_from_json
 from ncs_core.problem import ALWAYS, NEVER, Criterion, Direction, Span, Table
 from ncs_core.tables.typed_input import parse_span, span_text
 from ncs_core.upsets import Ceilings, Roots, Votes, edited
@@ -139,10 +140,10 @@ def test_assign_names_what_it_cannot_read():
 def test_the_rule_in_words_leaves_out_idle_criteria():
     model = with_veto(with_votes(intro_model(), [1, 1, 0, 2], [3, 3]), 1, 2, Span(2, np.inf))
     assert model.describe().splitlines()[:6] == [
-        "A project gets ★★★ with 3 votes or more:",
-        "  - d at least 8: 2 votes",
-        "  - a at least 7: 1 vote",
-        "  - b at least 8: 1 vote",
+        "A project gets ★★★ with 3 points or more:",
+        "  - d at least 8: 2 points",
+        "  - a at least 7: 1 point",
+        "  - b at least 8: 1 point",
         "A veto rules out ★★★:",
         "  - c below 2",
     ]

@@ -2,10 +2,13 @@ from dataclasses import replace
 
 import pytest
 
+from ncs_core.budget import Budget
 from ncs_core.errors import InputError
+from ncs_core.learning import Settings
 from ncs_core.room.division import agreement_table, own_rule
 from ncs_core.room.votes import Ballots
 from ncs_core.store.keys import Denied
+from ncs_core.study.actions import Edit, remove_projects
 from ncs_core.study.file import study_from_json
 from ncs_core.tables import set_categories
 
@@ -75,14 +78,14 @@ def test_a_dismissed_participant_takes_their_votes_along(rooms, link):
 
 def test_votes_follow_renames_and_their_undoing(store, rooms, link, intro):
     table = replace(set_categories(intro.table, ["no", "maybe", "yes"]), names=("Tram", *intro.table.names[1:]))
-    saved = store.save("host", 1, 0, intro.with_table(table))
+    saved = store.apply("host", 1, lambda study: Edit(study.with_table(table), ""))
     assert (rooms.seat(link, "bo").project, rooms.seat(link, "bo").vote) == ("Tram", "yes")
     store.travel("host", 1, saved.revision, -1)
     assert rooms.room("host", 1).votes.cast["Bo"] == {"p1": "★★★"}
 
 
 def test_a_removed_project_leaves_the_ballot(store, rooms, link, intro):
-    store.save("host", 1, 0, intro.with_table(intro.table.take([1, 2])))
+    store.apply("host", 1, lambda study: remove_projects(study, ["p1"]))
     assert rooms.seat(link, "ann").project is rooms.room("host", 1).project is None
 
 
@@ -105,9 +108,19 @@ def test_the_spread_of_votes(intro):
     assert votes.spread("p2", intro.table).range == ("★", "★★★")
 
 
+def their_rule(study, votes, name):
+    return own_rule(replace(study.question, table=votes.table_of(name, study.table)), budget=Budget())
+
+
+def test_one_low_vote_moves_one_project(committee):
+    study = replace(committee, settings=Settings())
+    votes = Ballots({"Ann": {"Night buses": "★"}}, frozenset({"Night buses"}))
+    assert their_rule(study.with_result(study.afresh().solve()), votes, "Ann").moved == ["Night buses"]
+
+
 def test_a_participants_rule_differs_only_where_their_votes_do(intro):
     votes = Ballots({"Ann": {"p1": "★★"}, "Bo": {"p1": "★★★"}}, frozenset({"p1"}))
-    ann, bo = (own_rule(votes.table_of(name, intro.table), intro.settings, intro.model) for name in votes.cast)
+    ann, bo = (their_rule(intro, votes, name) for name in votes.cast)
     assert (ann.result.model, ann.moved) == (intro.model, [])
     assert "p1" in bo.moved
     assert bo.result.model.assign(intro.table)["p1"] == "★★★"

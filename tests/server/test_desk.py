@@ -3,11 +3,14 @@ import time
 import pytest
 
 from ncs_core.constraints import Coalition
-from ncs_core.errors import InputError, Undecided
-from ncs_core.server.desk import Desk
+from ncs_core.errors import InputError, StaleRevision, Undecided
+from ncs_core.server.desk import Desk, Objection
 from ncs_core.server.jobs import Busy, Jobs
-from ncs_core.store.store import StaleRevision, Store
+from ncs_core.store.keys import Denied
+from ncs_core.store.store import Store
+from ncs_core.study import actions
 from ncs_core.study.file import study_from_json
+from ncs_core.study.study import INTRODUCTION
 
 PATIENCE = 60
 
@@ -37,8 +40,16 @@ def running(job):
     return job
 
 
+def act(desk, action, *arguments):
+    desk.act(desk.saved.id, action, *arguments)
+
+
 def rerate(desk, label):
-    desk.save(desk.study.with_table(desk.study.table.with_ratings({"p1": label})))
+    act(desk, actions.rate, "p1", label)
+
+
+def rating(study, project="p1"):
+    return study.table.rating_label(study.table.row(project))
 
 
 def solved(desk):
@@ -79,7 +90,7 @@ def test_the_time_limit_starts_when_a_worker_takes_the_job(jobs):
 
 def test_the_latest_answers_are_kept_by_key(jobs, intro):
     def ask(number):
-        return jobs.submit([intro, intro.table.take(range(number)), intro.question], lambda _: object()).outcome()
+        return jobs.submit([intro.table.take(range(number)), intro.question], lambda _: object()).outcome()
 
     answer = ask(1)
     assert ask(1) is answer
@@ -112,30 +123,56 @@ def test_a_solve_that_a_restart_cut_short_starts_again(store, jobs, intro):
 
 
 def test_contradicting_constraints_give_an_error_and_no_model(desk):
-    desk.save(desk.study.with_constraints([Coalition(("a",)), Coalition(("a", "b"), False)]))
+    act(desk, actions.add_constraint, Coalition(("a",)))
+    solved(desk)
+    act(desk, actions.add_constraint, Coalition(("a", "b"), False))
     with pytest.raises(InputError):
         solved(desk)
     assert desk.study.model is None
-    desk.travel(-1)
+    desk.travel(-1, desk.epoch)
     assert desk.study.model
 
 
-def test_an_edit_is_judged_against_what_the_tab_showed(desk, store, jobs):
-    other = Desk(store, jobs, "ann")
-    other.save(other.study.with_name("Theirs"))
-    assert desk.behind()
-    desk.refresh()
+def test_an_action_keeps_what_another_tab_did_unseen(desk, store, jobs):
+    act(Desk(store, jobs, "ann"), actions.rate, "p2", "★★")
+    rerate(desk, "★★★")
+    assert [rating(store.latest("ann").study, name) for name in ("p1", "p2")] == ["★★★", "★★"]
+
+
+@pytest.mark.parametrize("refreshed", [False, True])
+def test_undo_takes_back_nothing_that_the_person_has_not_seen(desk, store, jobs, refreshed):
+    drawn = desk.epoch
+    rerate(desk, "★★★")
+    act(Desk(store, jobs, "ann"), actions.rate, "p2", "★★")
+    if refreshed:
+        desk.refresh()
     with pytest.raises(StaleRevision):
-        desk.save(desk.study.with_name("Mine"))
-    desk.mark_seen()
-    desk.save(desk.study.with_name("Mine"))
-    assert store.latest("ann").study.name == "Mine"
+        desk.travel(-1, drawn)
+    desk.refresh()
+    desk.travel(-1, desk.epoch)
+    assert [rating(desk.study, name) for name in ("p1", "p2")] == ["★★★", "★"]
+
+
+def test_an_action_never_lands_on_another_study(desk):
+    first = desk.saved.id
+    desk.copy(first)
+    with pytest.raises(Denied):
+        desk.act(first, actions.rate, "p1", "★")
+
+
+def test_an_objection_holds_an_action_back_until_it_is_accepted(desk, store):
+    act(desk, actions.lock, "p1", True)
+    with pytest.raises(Objection) as raised:
+        rerate(desk, "★")
+    assert rating(store.latest("ann").study) == "★★"
+    raised.value.go_ahead()
+    assert rating(store.latest("ann").study) == "★"
 
 
 def test_copy_rename_and_delete(desk, store, intro):
     first = desk.saved.id
     desk.copy(first)
-    desk.rename(first, "  The   first ")
+    store.rename("ann", first, "  The   first ")
     assert [each.name for each in store.studies("ann")] == ["The first", f"Copy of {intro.name}"]
     assert store.latest("ann").id == desk.saved.id != first
     desk.delete(desk.saved.id)
@@ -156,21 +193,25 @@ def test_work_goes_on_while_the_store_fails_and_is_saved_afterwards(desk, store)
 
 def test_unsaved_work_that_another_tab_overtook_becomes_its_own_study(desk, store, jobs):
     fill_disk(store)
-    desk.save(desk.study.with_name("Mine"))
+    rerate(desk, "★")
     fill_disk(store, False)
-    other = Desk(store, jobs, "ann")
-    other.save(other.study.with_name("Theirs"))
+    rerate(Desk(store, jobs, "ann"), "★★★")
     desk.refresh()
-    assert {each.name for each in store.studies("ann")} == {"Mine (recovered)", "Theirs"}
+    kept = {
+        each.name.removeprefix(INTRODUCTION): rating(store.load("ann", each.id).study) for each in store.studies("ann")
+    }
+    assert kept == {" (recovered)": "★", "": "★★★"}
 
 
 def test_the_app_works_with_no_store_at_all(tmp_path, jobs):
     (tmp_path / "file").touch()
     desk = Desk(Store(tmp_path / "file" / "studies.sqlite"), jobs, "ann")
-    desk.save(desk.study.with_name("Kept in memory"))
+    rerate(desk, "★")
     desk.refresh()
     assert desk.fault
-    assert study_from_json(desk.file())[0].name == "Kept in memory"
+    with pytest.raises(Objection):
+        desk.create(desk.study.with_name("Another"))
+    assert rating(study_from_json(desk.file())[0]) == "★"
 
 
 def test_a_damaged_study_does_not_lock_its_owner_out(desk, store, jobs):
@@ -178,5 +219,6 @@ def test_a_damaged_study_does_not_lock_its_owner_out(desk, store, jobs):
         db.execute("UPDATE steps SET document = '{}'")
     desk = Desk(store, jobs, "ann")
     assert "damaged" in str(desk.fault)
-    desk.save(desk.study.with_name("A fresh start"))
-    assert (desk.fault, store.latest("ann").study.name) == (None, "A fresh start")
+    rerate(desk, "★")
+    desk.refresh()
+    assert (desk.fault, rating(store.latest("ann").study)) == (None, "★")

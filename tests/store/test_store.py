@@ -7,24 +7,26 @@ from pathlib import Path
 
 import pytest
 
-from ncs_core.errors import InputError
+from ncs_core.errors import InputError, StaleRevision
 from ncs_core.store import history
 from ncs_core.store.database import StoreError
 from ncs_core.store.keys import Denied, digest
-from ncs_core.store.store import StaleRevision, Store
+from ncs_core.store.store import Store
+from ncs_core.study.actions import Edit, learn_again
 from ncs_core.study.file import study_from_json, table_to_json
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
 WRITER = """
 import pathlib, sys
+from ncs_core.study.actions import Edit
 from ncs_core.store.store import Store
 store = Store(pathlib.Path(sys.argv[1]))
 invitation = store.rooms.room("ann", 1).invitation
 while True:
     saved = store.load("ann", 1)
     count = saved.revision + 1
-    store.save("ann", 1, saved.revision, saved.study.with_table(saved.study.table.with_score("p1", "a", count)))
+    store.apply("ann", 1, lambda study: Edit(study.with_table(study.table.with_score("p1", "a", count)), ""))
     store.rooms.join(invitation, str(count), str(count))
     store.rooms.vote(invitation, str(count), "p1", "★")
     print(count, flush=True)
@@ -36,7 +38,7 @@ def with_a(study, score):
 
 
 def edit(store, saved, score):
-    return store.save("ann", saved.id, saved.revision, with_a(saved.study, score))
+    return store.apply("ann", saved.id, lambda study: Edit(with_a(study, score), f"a is {score}."))
 
 
 def undone(store, saved):
@@ -58,7 +60,7 @@ def test_undo_and_redo_outlive_the_process(store, intro):
     store = Store(store.database.path)
     assert store.latest("ann") == saved
     back = store.travel("ann", saved.id, saved.revision, -1)
-    assert (back.study, back.can_redo) == (with_a(intro, 6), True)
+    assert (back.study, back.can_redo, back.line, back.before) == (with_a(intro, 6), True, "a is 7.", saved.study)
     assert store.travel("ann", back.id, back.revision, 1).study == saved.study
 
 
@@ -87,11 +89,20 @@ def test_deleting_a_study_spares_the_tables_of_others(store, intro):
     assert Store(store.database.path).load("bo", theirs.id).study == intro
 
 
-def test_a_stale_revision_changes_nothing(store, intro):
+def test_an_action_that_changes_nothing_is_no_step(store, intro):
+    saved = edit(store, store.create("ann", intro), 6)
+    assert edit(store, saved, 6) == saved
+
+
+def test_undo_leaves_the_name_alone(store, intro):
+    saved = edit(store, store.create("ann", intro), 6)
+    store.rename("ann", saved.id, "Renamed")
+    assert store.travel("ann", saved.id, saved.revision, -1).study == intro.with_name("Renamed")
+
+
+def test_undo_at_a_stale_revision_changes_nothing(store, intro):
     stale = store.create("ann", intro)
     fresh = edit(store, stale, 6)
-    with pytest.raises(StaleRevision):
-        edit(store, stale, 7)
     with pytest.raises(StaleRevision):
         store.travel("ann", stale.id, stale.revision, -1)
     assert store.latest("ann") == fresh
@@ -103,7 +114,7 @@ def test_a_result_lands_only_on_the_study_that_asked_for_it(store, intro):
     store.settle("ann", first.id, first.study, first.study.solve())
     assert store.latest("ann") == second
     store.settle("ann", first.id, second.study, second.study.solve())
-    assert (store.latest("ann").study.current, store.latest("ann").revision) == (True, second.revision)
+    assert (store.latest("ann").study.due, store.latest("ann").revision) == (False, second.revision)
 
 
 def test_no_call_reaches_the_study_of_another_owner(store, intro):
@@ -111,7 +122,12 @@ def test_no_call_reaches_the_study_of_another_owner(store, intro):
     calls = [(call,) for call in (store.load, store.open, store.export, store.delete)]
     calls += [(call,) for call in (rooms.room, rooms.invite, rooms.close)]
     calls += [(call, "p1") for call in (rooms.discuss, rooms.reveal, rooms.hide, rooms.dismiss)]
-    calls += [(store.save, 0, intro), (store.travel, 0, -1), (store.settle, intro, intro.result)]
+    calls += [
+        (store.apply, learn_again),
+        (store.rename, "x"),
+        (store.travel, 0, -1),
+        (store.settle, intro, intro.result),
+    ]
     for call, *arguments in calls:
         with pytest.raises(Denied):
             call("bo", saved.id, *arguments)
@@ -145,12 +161,7 @@ def test_fifty_writers_lose_nothing(store, intro):
         own.rooms.join(invitation, str(number), f"Voter {number}")
         own.rooms.vote(invitation, str(number), "p2", "★★")
         own.create(f"owner {number}", intro)
-        while True:
-            seen = own.load("ann", saved.id)
-            try:
-                return edit(own, seen, seen.study.table.scores[0, 0] + 1)
-            except StaleRevision:
-                continue
+        own.apply("ann", saved.id, lambda study: Edit(with_a(study, study.table.scores[0, 0] + 1), ""))
 
     with ThreadPoolExecutor(50) as pool:
         list(pool.map(write, range(50)))
@@ -177,12 +188,13 @@ def test_a_kill_in_mid_write_loses_nothing_that_was_acknowledged(store, intro):
         after.database.close()
 
 
-def test_store_format_1_still_opens(tmp_path):
+@pytest.mark.parametrize("version", [1, 2])
+def test_every_store_format_still_opens(tmp_path, version):
     with closing(sqlite3.connect(tmp_path / "old.sqlite")) as db:
-        db.executescript((SAMPLES / "store-1.sql").read_text(encoding="utf-8"))
+        db.executescript((SAMPLES / f"store-{version}.sql").read_text(encoding="utf-8"))
     store = Store(tmp_path / "old.sqlite")
     saved = store.latest("ann")
-    study, votes = study_from_json((SAMPLES / "format-1.ncs.json").read_bytes())
+    study, votes = study_from_json((SAMPLES / f"format-{version}.ncs.json").read_bytes())
     assert (saved.study, store.rooms.room("ann", saved.id).votes) == (study, votes)
     assert undone(store, edit(store, saved, 6)) == [5, 5]
 
@@ -192,7 +204,7 @@ def test_a_store_that_cannot_be_understood_is_left_alone(tmp_path, intro, fault)
     path = tmp_path / "studies.sqlite"
     if fault == "newer":
         with closing(sqlite3.connect(path)) as db:
-            db.execute("PRAGMA user_version = 2")
+            db.execute("PRAGMA user_version = 3")
     else:
         path.write_text("not a database" * 100)
     before = path.read_bytes()

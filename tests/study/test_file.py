@@ -17,13 +17,14 @@ from ncs_core.learning import Settings
 from ncs_core.model import Model, model_to_json
 from ncs_core.problem import Criterion, Direction, Table
 from ncs_core.room.votes import Ballots
-from ncs_core.study import Scenario, Study
+from ncs_core.study import Standing, Study
+from ncs_core.study.changes import Scenario, SetCoalition, SetPoints, SetRating, SetRule, SetScore, SetThreshold
 from ncs_core.study.file import study_from_json, study_to_json
 from ncs_core.study.uploads import is_plain_table, open_files
 from ncs_core.tables import table_csv
 from ncs_core.upsets import Roots
 
-SAMPLE = (Path(__file__).parents[1] / "samples" / "format-1.ncs.json").read_bytes()
+SAMPLE, LATEST = ((Path(__file__).parents[1] / f"samples/format-{n}.ncs.json").read_bytes() for n in (1, 2))
 
 texts = st.text(min_size=1, max_size=6)
 numbers = st.floats(allow_nan=False, allow_infinity=False)
@@ -69,7 +70,15 @@ def studies(draw):
     chosen = Settings(time_limit=draw(st.sampled_from([0.5, math.inf])), seed=draw(st.integers(0, 2**63 - 1)))
     study = Study(draw(texts), table, chosen, tuple(draw(st.lists(st.sampled_from(constraints), unique=True))))
     study = study.with_limits([Limit(at_least=draw(numbers))])
-    study = study.with_scenarios([Scenario("same", table, model), Scenario("less", table.take([]), model)])
+    changes = [
+        SetScore(draw(texts), extra, draw(texts)),
+        SetRating(draw(texts), draw(st.none() | st.tuples(labels, labels))),
+        SetThreshold(extra, categories[1], "never", veto=True),
+        SetCoalition(tuple(headers), None, False),
+        SetPoints(tuple(headers), ((1, 2), (3,))),
+        SetRule(model),
+    ]
+    study = replace(study, scenarios=(Scenario(draw(texts), tuple(draw(st.lists(st.sampled_from(changes))))),))
     return draw(st.sampled_from([study, study.with_model(model), study.with_model(model).afresh()]))
 
 
@@ -99,7 +108,7 @@ def test_a_learned_result_reads_back_the_same(keywords):
 @settings(max_examples=300)
 @given(st.data())
 def test_a_changed_file_gives_a_usable_study_or_an_input_error(data):
-    parent = document = json.loads(SAMPLE)
+    parent = document = json.loads(data.draw(st.sampled_from([SAMPLE, LATEST])))
     while True:
         key = data.draw(st.sampled_from(list(parent) if isinstance(parent, dict) else range(len(parent))))
         if not (isinstance(parent[key], dict | list) and parent[key] and data.draw(st.integers(0, 7))):
@@ -112,6 +121,7 @@ def test_a_changed_file_gives_a_usable_study_or_an_input_error(data):
     with suppress(InputError):
         study, votes = study_from_json(json.dumps(document))
         assert study_from_json(study_to_json(study, votes))[0].table == study.table
+        assert all(study.trial.after(each.changes).model.checked() for each in study.scenarios)
         assert study.model is None or study.result.overruled == study.with_model(study.model).result.overruled
 
 
@@ -122,7 +132,7 @@ def test_a_changed_file_gives_a_usable_study_or_an_input_error(data):
         (b"\xff\x00", "damaged"),
         (b"[" * 100_000, "damaged"),
         (b'{"format": "ncs-model"}', "not a study file"),
-        (b'{"format": "ncs-study", "version": 2}', "Upgrade"),
+        (b'{"format": "ncs-study", "version": 3}', "Upgrade"),
         (SAMPLE.replace(b'"status":"exact"', b'"status":"optimal"'), "does not rate the projects as the file says"),
         (SAMPLE.replace(b'"criterion":"d"', b'"criterion":"z"'), "a constraint names something"),
     ],
@@ -137,8 +147,44 @@ def test_format_1_still_opens(intro):
     study, votes = study_from_json(SAMPLE)
     assert (study.name, study.model, study.constraints[0]) == ("Format 1", intro.model, Required("d"))
     assert study.table.rating_label(0) == "★★ or better"
-    assert (study.scenarios[0].table, study.limits) == (intro.table, (Limit(at_most=12.5, weight="a"),))
+    trial = study.trial.after(study.scenarios[0].changes)
+    assert (trial.table.to_frame().equals(intro.table.to_frame()), trial.model, trial.skipped) == (
+        True,
+        intro.model,
+        (),
+    )
+    assert (study.fixed, study.limits) == (True, (Limit(at_most=12.5, weight="a"),))
     assert votes == Ballots({"Ann": {"p1": "★★"}, "Bo": {}}, frozenset({"p1"}))
+
+
+def test_format_2_still_opens():
+    study, votes = study_from_json(LATEST)
+    assert (study.fixed, votes) == (True, study_from_json(SAMPLE)[1])
+    assert [each.kind for each in study.scenarios[1].changes] == ["score", "rating", "threshold", "points", "coalition"]
+    assert study.trial.after(study.scenarios[1].changes).model.describe().count("d at least 8.5") == 1
+
+
+def test_a_format_1_scenario_follows_the_renames_made_since_and_keeps_what_was_removed(intro):
+    document = json.loads(SAMPLE)
+    theirs = document["tables"][1]
+    theirs["criteria"][1]["name"] = "old b"
+    theirs["names"][0] = "old p1"
+    for key, value in {"names": "gone", "lowest": 2, "highest": 2, "locked": False, "confidence": 1}.items():
+        theirs[key].append(value)
+    for column in theirs["scores"]:
+        column.append(9)
+    scenario = document["study"]["scenarios"][0]
+    scenario["model"] = json.loads(json.dumps(scenario["model"]).replace('"b"', '"old b"'))
+    study = study_from_json(json.dumps(document))[0]
+    trial = study.trial.after(study.scenarios[0].changes)
+    assert trial.model == intro.model and trial.table.to_frame().equals(intro.table.to_frame())
+    assert trial.skipped == (*(SetScore("gone", name, "9") for name in "abcd"), SetRating("gone", ("★★★", "★★★")))
+
+
+def test_the_introductory_example_of_format_1_still_follows_its_ratings(intro):
+    document = json.loads(SAMPLE)
+    document["study"]["name"] = intro.name
+    assert study_from_json(json.dumps(document))[0].standing is Standing.EXAMPLE
 
 
 def test_the_upload_box_tells_files_apart(intro, committee):
@@ -148,7 +194,7 @@ def test_the_upload_box_tells_files_apart(intro, committee):
     assert open_files({"renamed.txt": SAMPLE}, committee)[0].name == "Format 1"
     for files, current in (({"m.json": model, "next.csv": table}, intro), ({"m.json": model}, committee)):
         study, _ = open_files(files, current)
-        assert (study.given, study.model, study.table) == (True, committee.model, committee.table)
+        assert (study.fixed, study.model, study.table) == (True, committee.model, committee.table)
     study, _ = open_files({name: text.encode() for name, text in lincs_files(intro.table, intro.model).items()}, intro)
     assert study.model.describe() == intro.model.describe()
     with pytest.raises(InputError, match="Add the table"):

@@ -1,5 +1,7 @@
 import numpy as np
+import pytest
 
+from ncs_core.errors import StaleRevision
 from ncs_core.problem import Criterion, Table, stars
 from ncs_core.study.grid import ROWS_A_PAGE, SPARE_ROWS, VERDICT, Grid
 
@@ -38,10 +40,11 @@ def test_verdicts_stay_beside_their_rows_as_rows_come_and_go(intro):
     grid = Grid(intro.table)
     top = {f"c{column}": "9" for column in range(1, 5)}
     grid.take({1: dict.fromkeys(grid.headers), 2: {RATING: "1"}, 8: top})
-    frame = grid.frame(intro.model)
+    frame, overruled = grid.frame(intro.model)
+    assert np.flatnonzero(overruled).tolist() == [2]
     assert frame[VERDICT][:9].tolist() == ["★★", "", "≠ ★★", "★★", "★★★", "★", "", "", "★★★"]
     assert frame[NAME][8] == grid.table.names[-1] != ""
-    assert set(grid.frame(None)[VERDICT]) == {""}
+    assert set(grid.frame(None)[0][VERDICT]) == {""}
     assert not grid.full
     grid.take({5 + SPARE_ROWS: top})
     assert grid.full
@@ -59,3 +62,21 @@ def test_an_edit_on_a_later_page_touches_only_its_row():
     grid.take({3: {A: "-1"}})
     assert Grid.pages(table) == 3
     assert grid.table == table.with_score(table.names[ROWS_A_PAGE + 3], "_index", -1)
+
+
+def test_an_edit_keeps_what_another_tab_changed_meanwhile(intro):
+    theirs = intro.table.with_score("p2", "b", 7).with_ratings({"p3": "★"}).take(range(1, 6))
+    blanked = dict.fromkeys(Grid(intro.table).headers)
+    edits = Grid(intro.table).take({1: {A: "9", NAME: "Tram"}, 4: blanked, 6: {NAME: "Pier", A: "1"}})
+    frame = edits.made_in(theirs).to_frame()
+    assert list(frame.index) == ["Tram", "p3", "p4", "p6", "Pier"]
+    assert (frame["a"]["Tram"], frame["b"]["Tram"], frame["Category"]["p3"], frame["a"]["Pier"]) == (9, 7, "★", 1)
+    with pytest.raises(StaleRevision):
+        Grid(intro.table).take({0: {A: "9"}}).made_in(theirs)
+
+
+def test_the_grid_knows_whether_its_latest_edit_was_refused(intro):
+    grid = Grid(intro.table)
+    assert grid.take({0: {A: "nine"}}) is None and grid.last_refused
+    assert grid.take({0: {A: "nine", B: "1"}}).cells == [("p1", "b", "6", "1")]
+    assert grid.fault and not grid.last_refused

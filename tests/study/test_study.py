@@ -2,16 +2,20 @@ from dataclasses import replace
 
 import pytest
 
-from ncs_core.constraints import Coalition, Heavier, Limit, Quota, Required, Threshold
+from ncs_core.constraints import Coalition, Heavier, Limit, Quota, Threshold
 from ncs_core.errors import InputError
 from ncs_core.examples import intro_model
 from ncs_core.learning import COMPLETIONS, METHODS, VARIANTS, Settings
-from ncs_core.study import Scenario, Standing, Study
+from ncs_core.study import Standing, Study
 from ncs_core.study.choices import fitted
 from ncs_core.study.columns import WORDS, ColumnChoice, column_choices, with_columns
 from ncs_core.tables import empty_table, set_categories
 
 COST = "Cost (k€)"
+
+
+def near(study):
+    return study.task[-1]
 
 
 def edited(study, was, **changes):
@@ -33,7 +37,7 @@ def bound(committee):
 
 def test_an_edit_hides_the_model_until_it_is_solved_again(committee):
     study = committee.with_table(committee.table.with_score("Ring road", "Jobs", 9))
-    assert (study.standing, study.model, study.near) == (Standing.EDITED, None, committee.model)
+    assert (study.standing, study.model, near(study)) == (Standing.EDITED, None, committee.model)
     assert study.solve().model == committee.model
 
 
@@ -44,23 +48,23 @@ def test_an_edit_that_breaks_the_model_gets_one_that_fits(committee):
 
 
 def test_new_settings_solve_afresh(committee):
+    assert committee.with_settings(replace(committee.settings, time_limit=5)).model == committee.model
     study = committee.with_settings(Settings(variant="uv"))
-    assert (study.model, study.near) == (None, None)
-    assert study.with_table(study.table.with_score("Ring road", "Jobs", 9)).near is None
+    assert (study.model, near(study)) == (None, None)
+    assert near(study.with_table(study.table.with_score("Ring road", "Jobs", 9))) is None
 
 
-def test_a_given_model_stays_until_an_edit_goes_against_it(intro):
-    assert intro.with_table(intro.table.with_score("p1", "c", 0)).model == intro_model()
-    assert intro.with_constraints([Required("d")]).given
-    assert intro.with_table(intro.table.with_ratings({"p1": "★"})).standing is Standing.EDITED
-    assert intro.with_constraints([Required("c")]).standing is Standing.EDITED
+def test_the_introductory_example_follows_from_its_first_edit(intro):
+    assert (intro.fixed, intro.due) == (False, False)
+    assert intro.with_table(intro.table.with_score("p1", "c", 0)).solve().model == intro_model()
+    assert intro.with_table(intro.table.with_ratings({"p1": "★★★"})).solve().overruled == []
 
 
 def test_a_model_learned_from_nothing_is_not_kept(committee):
     blank = Study("Blank", committee.table.with_ratings(dict.fromkeys(committee.table.names)), committee.settings)
     blank = blank.with_result(blank.solve())
-    assert not blank.has_evidence
-    assert blank.with_table(committee.table).near is None
+    assert (blank.model, blank.due) == (None, False)
+    assert near(blank.with_table(committee.table)) is None
 
 
 def test_a_model_of_another_table_is_refused(committee):
@@ -68,16 +72,11 @@ def test_a_model_of_another_table_is_refused(committee):
         committee.with_model(intro_model())
 
 
-def test_a_scenario_replaces_its_namesake(intro):
-    first, second = (Scenario("A", table, intro.model) for table in (intro.table, intro.table.take([0])))
-    assert intro.with_scenarios([first, second]).scenarios == (second,)
-
-
 def test_constraints_limits_and_the_model_follow_a_renamed_column(bound):
     study = edited(bound, COST, header="Price")
     assert study.constraints[2:] == (Heavier("Impact", "Price"), Quota("★★★", at_most=3000, weight="Price"))
     assert study.limits[0].weight == "Price"
-    assert study.near.profiles == bound.near.profiles
+    assert near(study).profiles == near(bound).profiles
 
 
 def test_two_columns_can_swap_names(bound):
@@ -108,7 +107,7 @@ def test_an_ignored_criterion_still_serves_as_a_weight(bound):
 def test_constraints_follow_renamed_categories_and_go_with_removed_ones(bound):
     study = edited(bound, "Rating", order="no < maybe < yes")
     assert [getattr(each, "category", None) for each in study.constraints] == ["yes", "maybe", None, "yes"]
-    assert study.near.categories == ("no", "maybe", "yes")
+    assert near(study).categories == ("no", "maybe", "yes")
     unrated = bound.with_table(bound.table.with_ratings(dict.fromkeys(bound.table.names)))
     assert unrated.with_table(set_categories(unrated.table, ["★", "★★"])).constraints == bound.constraints[1:3]
 

@@ -3,7 +3,8 @@
 import numpy as np
 
 from ncs_core.learning.sampling.posterior import Posterior
-from ncs_core.learning.sampling.state import Chains, Evidence, Sketch
+from ncs_core.learning.sampling.state import Chains, Evidence
+from ncs_core.sat.rank_model import RankModel
 
 _PROBES = 1500
 _SWEEPS = 36
@@ -28,7 +29,7 @@ class Centre:
         probe, boundary = np.nonzero(np.abs(net) > 0.02)
         self._vote = (probes[probe], boundary, net[probe, boundary])
 
-    def model(self, kept: np.ndarray) -> Sketch:
+    def model(self, kept: np.ndarray) -> RankModel:
         """The central model. It restores the claims `kept` as far as it can."""
         posterior = self.posterior
         parts = [self._vote, posterior.weighted(kept, _BINDING)]
@@ -42,7 +43,7 @@ class Centre:
         moved = best.take([0])
         if posterior.sweep(data, moved, np.geomspace(0.5, 20, sweeps))[0, -1] < energies.min():
             best = moved
-        return self._simplified(best, data).sketch(posterior.space.size)
+        return self._simplified(best, data).first(posterior.space.ranking)
 
     def _simplified(self, chain: Chains, data: Evidence) -> Chains:
         """Fewer rules, or smaller votes, at next to no loss."""

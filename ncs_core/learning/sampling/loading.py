@@ -9,6 +9,7 @@ from types import ModuleType
 import numpy as np
 
 from ncs_core.budget import Budget
+from ncs_core.family import Family
 from ncs_core.learning.sampling.state import Space
 from ncs_core.problem import Criterion, Table, stars
 from ncs_core.sat.demands import Demands
@@ -39,7 +40,7 @@ def _start_loading() -> "Future[ModuleType]":
             from ncs_core.learning.sampling import gibbs
 
             demands = Demands(Table.of([Criterion("a")], np.zeros((1, 1)), stars(2), [1]))
-            space = Space(demands, "uc")
+            space = Space(demands, Family())
             data = space.evidence(demands.ranks, demands.boundary, np.ones(1))
             chains = space.start(1, False, np.random.default_rng(0))
             gibbs.sweep(data, space.prior, chains, np.zeros(0), 0)

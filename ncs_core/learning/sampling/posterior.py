@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ncs_core.budget import Budget
+from ncs_core.family import Family
 from ncs_core.learning.sampling.loading import warm_up
-from ncs_core.learning.sampling.state import Chains, Evidence, Sketch, Space
+from ncs_core.learning.sampling.state import Chains, Evidence, Space
 from ncs_core.sat.demands import Demands
+from ncs_core.sat.rank_model import RankModel
 
 COLD = 8.0
 _BINDING = 4.0
@@ -47,20 +49,19 @@ class Posterior:
     def __init__(
         self,
         demands: Demands,
+        family: Family,
         budget: Budget,
         *,
-        variant: str = "uc",
-        additivity: int | None = None,
         claims: np.ndarray | None = None,
         seed: int = 0,
     ) -> None:
         self.kernels = warm_up(budget)
-        self.demands, self.budget, self.space = demands, budget, Space(demands, variant)
+        self.demands, self.budget, self.space = demands, budget, Space(demands, family)
         self.rng = np.random.default_rng(seed)
         claims = demands.stated if claims is None else claims
         ratings = self.rng.permutation(claims[claims < demands.ratings])
         beliefs = claims[claims >= demands.ratings]
-        forms = (False,) if additivity else (False, True)
+        forms = (False,) if family.additivity else (False, True)
         populations = [Population(self.space.start(_CHAINS, as_rules, self.rng)) for as_rules in forms]
         data = self.evidence(np.concatenate([ratings[:_FIRST_RATINGS], beliefs]))
         self._anneal(populations, data)
@@ -103,7 +104,7 @@ class Posterior:
         energies: np.ndarray = self.kernels.sweep(data, self.space.prior, chains, np.zeros(0), 0)[:, 0]
         return energies
 
-    def quenched(self) -> list[Sketch]:
+    def quenched(self) -> list[RankModel]:
         """For each form, the model with the fewest broken demands that cooling the samples finds."""
         found = []
         for fittest in self.fittest:
@@ -114,7 +115,7 @@ class Posterior:
             for betas in np.geomspace(self.beta, COLD, 5 * sweeps).reshape(5, -1):
                 if cooling.least > 1e-9 and not self.budget.spent:
                     cooling.note(self.sweep(self.data, cooling.chains, betas)[:, -1])
-            found.append((cooling.fittest or fittest).sketch(self.space.size))
+            found.append((cooling.fittest or fittest).first(self.space.ranking))
         return found
 
     def reach_shares(self, ranks: np.ndarray) -> np.ndarray:

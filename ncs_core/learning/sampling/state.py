@@ -7,16 +7,16 @@ from typing import NamedTuple
 import numpy as np
 
 from ncs_core.constraints import Threshold, boundary_below
+from ncs_core.family import Family
 from ncs_core.sat.demands import Demands
+from ncs_core.sat.rank_model import RankModel
+from ncs_core.sat.ranking import Ranking
 from ncs_core.upsets import Roots, Upset, Votes
 
 MOST_VOTES = 48
 MOST_RULES = 8
 _MEAN_VOTES = 11
 _LENGTH_ODDS = (0.002, 0.4, 1.0, 1.0, 0.8, 0.4)
-
-# A model in ranks: (boundaries, scales) thresholds, and an upset for each boundary.
-Sketch = tuple[np.ndarray, tuple[Upset, ...]]
 
 
 class Evidence(NamedTuple):
@@ -83,23 +83,26 @@ class Chains(NamedTuple):
         thresholds, parts, votes, reach, needed = map(np.concatenate, zip(*(each[:5] for each in batches), strict=True))
         return Chains(thresholds, parts, votes, reach, needed, batches[0].as_rules)
 
-    def sketch(self, size: int) -> Sketch:
-        """The first chain's model, over `size` criteria."""
-        needed = self.needed[0].tolist()
+    def first(self, ranking: Ranking) -> RankModel:
+        """The first chain's model."""
+        size, needed = len(ranking.criteria), self.needed[0].tolist()
         thresholds = np.repeat(self.thresholds[0], len(needed) // self.thresholds.shape[1], axis=0)
+        upsets: list[Upset]
         if self.as_rules:
             reach = self.reach[0] * self.votes[0]
-            return thresholds, tuple(Roots.of(size, self.parts[0, reach > h]) for h in range(len(needed)))
-        return thresholds, tuple(Votes(size, tuple(self.votes[0].tolist()), level) for level in needed)
+            upsets = [Roots.of(size, self.parts[0, reach > h]) for h in range(len(needed))]
+        else:
+            upsets = [Votes(size, tuple(self.votes[0].tolist()), level) for level in needed]
+        return RankModel(ranking, thresholds, tuple(upsets))
 
 
 class Space:
-    """The models of one variant over one table's ranks."""
+    """The models of one family over one table's ranks."""
 
-    def __init__(self, demands: Demands, variant: str) -> None:
-        self.demands, self.ranking, self.variant = demands, demands.ranking, variant
+    def __init__(self, demands: Demands, family: Family) -> None:
+        self.demands, self.ranking = demands, demands.ranking
         self.size = len(self.ranking.criteria)
-        self.profiles = 1 if variant == "uv" else demands.boundaries
+        self.profiles = 1 if family.shares_profile else demands.boundaries
         lengths = np.array([_length_odds(length, self.size) for length in range(self.size + 2)])
         lengths /= lengths.sum()
         shares = np.linspace(0, 1, 65)
@@ -107,13 +110,13 @@ class Space:
             self._threshold_mass(),
             *self._bounds(),
             weight=np.exp(-np.arange(MOST_VOTES + 1) / _MEAN_VOTES),
-            level=0.02 + (shares**2 * (1 - shares) * 6.75 if variant == "uc" else 4 * shares * (1 - shares)),
+            level=0.02 + (shares**2 * (1 - shares) * 6.75 if family.shares_upset else 4 * shares * (1 - shares)),
             length=lengths,
             part=lengths / np.array([max(1.0, comb(self.size, length)) for length in range(self.size + 2)]),
             rules=np.array(
                 [(0.85**count if count else 0.01) / comb(MOST_RULES, count) for count in range(MOST_RULES + 1)]
             ),
-            one_upset=variant == "uc",
+            one_upset=family.shares_upset,
         )
 
     def evidence(self, ranks: np.ndarray, boundary: np.ndarray, pull: np.ndarray, *, to_fit: bool = True) -> Evidence:
@@ -161,7 +164,7 @@ class Space:
             gaps = 0.3 + 0.7 * widths / widths.mean() if widths.any() else np.ones(len(widths))
             # On a scale with few levels, "always" and "never" should not be as likely as a real threshold.
             end = min(1.0, 0.1 * len(values) + 0.01)
-            mass = np.concatenate([[0, end], gaps, [end] * bool(len(values))]).cumsum()
+            mass = np.concatenate([[0, end], gaps, [end] if len(values) else []]).cumsum()
             row[: len(mass)] = mass / mass[-1]
         return below
 

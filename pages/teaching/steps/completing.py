@@ -6,7 +6,8 @@ from ncs_core.figures import hasse
 from ncs_core.learning import forced_upsets
 from ncs_core.lesson import worked
 from ncs_core.text import listed
-from pages.common.widgets import chart, is_dark
+from pages.common.charts import chart
+from pages.common.widgets import is_dark
 from pages.teaching.steps.parts import criterion_sliders
 
 _READINGS = {"Tmin": "none of them", "Trand": "some at random", "Tmax": "all of them"}

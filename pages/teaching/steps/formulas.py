@@ -8,7 +8,8 @@ from ncs_core.lesson import worked
 from ncs_core.lesson.clauses import lazy_rounds, pair_count, written_out
 from ncs_core.problem import Table
 from ncs_core.text import counted
-from pages.common.widgets import chart, is_dark
+from pages.common.charts import chart
+from pages.common.widgets import is_dark
 
 _IDEAS = {
     "coalitions": (

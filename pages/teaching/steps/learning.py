@@ -8,7 +8,8 @@ from ncs_core.learning.result import Result
 from ncs_core.lesson import worked
 from ncs_core.lesson.hints import hint
 from ncs_core.model import Model
-from pages.common.widgets import chart, is_dark
+from pages.common.charts import chart
+from pages.common.widgets import is_dark
 from pages.teaching.steps.parts import boundary_choice, scored_stars, show_table, threshold_sliders
 
 
@@ -31,7 +32,7 @@ def by_hand() -> None:
     if f"{sliders}-a" not in state:  # The sliders are new, or were dropped while another step was shown.
         state["learning-start"] = worked.thresholds_of(kept)
     st.markdown(
-        "A real committee gives ratings, not a model. **Move thresholds and click coalitions** until the model "
+        "A real committee gives ratings, not a rule. **Move thresholds and click coalitions** until the rule "
         "restores all six."
     )
     model = worked.built(threshold_sliders(sliders, state["learning-start"]), kept.upsets[0])
@@ -51,5 +52,5 @@ def by_hand() -> None:
         if asked and (advice := hint(model)):
             st.info(advice.words)
         elif not result.overruled:
-            st.success("This model restores every rating. It need not be the model of step 3: many fit.")
+            st.success("This rule restores every rating. It need not be the rule of step 3: many fit.")
         show_table(scored_stars(model, table))

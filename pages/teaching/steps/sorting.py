@@ -6,7 +6,8 @@ import streamlit as st
 from ncs_core.examples import intro_model
 from ncs_core.figures import hasse, profiles_figure
 from ncs_core.lesson import worked
-from pages.common.widgets import chart, is_dark
+from pages.common.charts import chart
+from pages.common.widgets import is_dark
 from pages.teaching.steps.parts import boundary_choice, criterion_sliders, scored_stars, show_table, threshold_sliders
 
 

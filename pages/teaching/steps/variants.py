@@ -9,7 +9,8 @@ from ncs_core.lesson import worked
 from ncs_core.lesson.variants import KINDS, misjudged, trade
 from ncs_core.problem import Table
 from ncs_core.text import listed
-from pages.common.widgets import chart, is_dark, show_rule
+from pages.common.charts import chart
+from pages.common.widgets import is_dark, show_rule
 from pages.teaching.steps.parts import criterion_sliders
 
 
@@ -43,7 +44,7 @@ def _tiny_tables() -> None:
         edited = st.data_editor(table.to_frame(), column_config={"Rating": rating}, disabled=fixed, key=f"tiny-{name}")
     current = table.with_ratings(dict(zip(table.names, edited["Rating"], strict=True)))
     results = _fits(current)
-    verdicts = pd.DataFrame({"Variant": list(results), "Does a model fit?": list(map(_verdict, results.values()))})
+    verdicts = pd.DataFrame({"Variant": list(results), "Does a rule fit?": list(map(_verdict, results.values()))})
     middle.table(verdicts, border="horizontal", hide_index=True)
     with right:
         if current == table:
@@ -60,15 +61,15 @@ def _no_weights() -> None:
     with left:
         chart(hasse(model, worked.rated().take([]), 0, dark=is_dark(), width=560).figure, key="no-weights")
     with right:
-        st.markdown("This is Tmax from step 6. **Try to find votes** that make exactly these coalitions sufficient.")
-        weights = criterion_sliders("votes", "Votes of **{}**", [1] * 4, 5.0, 1.0)
-        needed = st.slider("Votes needed", 0, 20, 2)
+        st.markdown("This is Tmax from step 6. **Try to find points** that make exactly these coalitions sufficient.")
+        weights = criterion_sliders("votes", "Points of **{}**", [1] * 4, 5.0, 1.0)
+        needed = st.slider("Points needed", 0, 20, 2)
         wrong = misjudged(upset, list(map(int, weights)), needed)
-        st.warning(f"These votes misjudge {listed(map(worked.braces, wrong))}.")
+        st.warning(f"These points misjudge {listed(map(worked.braces, wrong))}.")
         if proof := trade(upset):
             passing, failing = (listed(map(worked.braces, pair)) for pair in proof)
             st.markdown(
-                f"No votes can work. {passing} are sufficient, so together they hold at least twice the votes "
+                f"No points can work. {passing} are sufficient, so together they hold at least twice the points "
                 f"needed. {failing} are insufficient, so together they hold less. But both pairs are made of the "
-                "same criteria. Tmax is an NCS model that is not MR-Sort."
+                "same criteria. Tmax is an NCS rule that is not MR-Sort."
             )

@@ -1,5 +1,7 @@
 """Design an experiment, start it, and watch it fill in."""
 
+from functools import partial
+
 import streamlit as st
 
 from ncs_core.errors import InputError
@@ -8,6 +10,7 @@ from ncs_core.experiments.background import Laboratory
 from ncs_core.experiments.design import FACTORS
 from ncs_core.experiments.generator import HIDDEN
 from ncs_core.text import counted
+from pages.common import bound
 from pages.common.widgets import escape_markdown, show_error
 from pages.teaching.study import plots
 
@@ -43,9 +46,9 @@ def _offer(laboratory: Laboratory) -> None:
     except InputError as error:
         show_error(error)
         return
-    if top.button(f"Start {counted(design.count, 'run')}", type="primary", disabled=laboratory.running):
-        laboratory.start(design)
-        st.rerun()
+    with top:
+        label, start = f"Start {counted(design.count, 'run')}", partial(laboratory.start, design)
+        bound.submit(label, start, name="start", form=False, type="primary", disabled=laboratory.running)
     if choice in PRESETS:
         st.caption(design.describe())
 

@@ -8,8 +8,9 @@ from ncs_core.experiments.design import FACTORS
 from ncs_core.experiments.summary import Sweep, overview
 from ncs_core.experiments.trial import FRESH_PROJECTS
 from ncs_core.figures import sweep_figure
+from pages.common.charts import chart
 from pages.common.downloads import download
-from pages.common.widgets import chart, escape_markdown, is_dark
+from pages.common.widgets import escape_markdown, is_dark
 
 _DRAWING = f"""
 Each iteration draws a hidden Uc-NCS model, and every method learns from the same table rated by it. The

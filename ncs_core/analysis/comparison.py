@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 
 from ncs_core.model import Model
-from ncs_core.model.words import coalition_name, veto_phrase
 from ncs_core.problem import ALWAYS, Table
-from ncs_core.text import counted
+from ncs_core.words.rule import coalition_name, veto_phrase
 
 
 @dataclass(frozen=True)
@@ -24,16 +23,12 @@ class Comparison:
     broken: list[str]
     mended: list[str]
 
-    @property
-    def headline(self) -> str:
-        moved = counted(len(self.moved), "project moves", "projects move") if len(self.moved) else "No project moves"
-        broken = counted(len(self.broken), "rating") if self.broken else "no rating"
-        mended = f"; {counted(len(self.mended), 'overruled rating')} would hold" if self.mended else ""
-        return f"{moved}, and {broken} would break{mended}"
-
 
 def compare_models(before: Model, after: Model, table: Table, table_after: Table | None = None) -> Comparison:
-    """Criteria, categories and projects are matched by name; one that only a single version has shows a dash."""
+    """What differs between two models on `table`, or with `after` on `table_after`.
+
+    Criteria, categories and projects are matched by name; one that only a single version has shows a dash.
+    """
     table_after = table if table_after is None else table_after
     sides = ((before, table), (after, table_after))
     was, now = (projects.names_of(np.flatnonzero(model.overrules(projects))) for model, projects in sides)
@@ -75,7 +70,7 @@ def _coalitions(model: Model, other: Model, unlisted: str) -> dict[tuple[str, ..
     """Two upsets differ exactly where one lacks a minimal coalition of the other."""
     if (model.criteria, model.categories) != (other.criteria, other.categories):
         other = model
-    one_upset = len(set(model.upsets)) == len(set(other.upsets)) == 1
+    one_upset = model.family.shares_upset and other.family.shares_upset
     verdicts: dict[tuple[str, ...], str] = {}
     for boundary in model.boundaries[: 1 if one_upset else None]:
         label = "every category" if one_upset else model.categories[boundary + 1]

@@ -1,5 +1,6 @@
-"""Check a model file's contents and build the model."""
+"""Check a model file's contents and build the model. Pydantic is slow to import, so learning never loads this."""
 
+import json
 from math import inf
 from typing import Annotated, Any, Literal
 
@@ -7,7 +8,9 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError
 
 from ncs_core.errors import InputError
-from ncs_core.model.rule import Model, Profile
+from ncs_core.model.rule import Model
+from ncs_core.model.sorter import Profile
+from ncs_core.model.writing import FORMAT, VERSION
 from ncs_core.problem import ALWAYS, MAX_CATEGORIES, MAX_CRITERIA, NEVER, Criterion, Direction, Span
 from ncs_core.upsets import Ceilings, Roots, Upset, Votes, coalition, members
 
@@ -15,26 +18,28 @@ _Whole = Annotated[int, Field(ge=-(10**15), le=10**15)]
 _MOST_PARTNERS = 16
 
 
-class _Entry(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+class Entry(BaseModel):
+    """Keys that it does not know are refused, so that nothing is dropped unseen."""
+
+    model_config = ConfigDict(extra="forbid", ser_json_inf_nan="strings")
 
 
-class _Ends(_Entry):
+class _Ends(Entry):
     low: FiniteFloat | str | None = Field(None, alias="from")
     high: FiniteFloat | None = Field(None, alias="to")
 
 
-class _Frontier(_Entry):
+class _Frontier(Entry):
     kind: Literal["minimal-sufficient", "maximal-insufficient"]
     coalitions: list[list[str]]
 
 
-class _Term(_Entry):
+class _Term(Entry):
     criteria: list[str] = Field(min_length=1)
     votes: _Whole
 
 
-class _Votes(_Entry):
+class _Votes(Entry):
     kind: Literal["votes"]
     terms: list[_Term]
     needed: _Whole
@@ -43,13 +48,13 @@ class _Votes(_Entry):
 _Spans = dict[str, Literal["always", "never"] | _Ends]
 
 
-class _Boundary(_Entry):
+class _Boundary(Entry):
     profile: _Spans
     tolerated: _Spans | None = None
     upset: _Frontier | _Votes = Field(discriminator="kind")
 
 
-class _Document(_Entry):
+class _Document(Entry):
     format: str
     version: Literal[1]
     criteria: tuple[Criterion, ...] = Field(min_length=1, max_length=MAX_CRITERIA)
@@ -64,7 +69,23 @@ def damaged(noun: str, error: ValidationError) -> InputError:
     )
 
 
-def read_model(contents: dict[str, Any]) -> Model:
+def model_from_dict(document: Any) -> Model:
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise InputError("This is not a model file of NCS Workbench.")
+    if isinstance(version := document.get("version"), int) and version > VERSION:
+        raise InputError(f"This model file has format version {version}. Upgrade NCS Workbench to open it.")
+    return _model(document).checked()
+
+
+def model_from_json(text: str | bytes) -> Model:
+    try:
+        document = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"This model file is damaged: {error}.") from None
+    return model_from_dict(document)
+
+
+def _model(contents: dict[str, Any]) -> Model:
     try:
         document = _Document.model_validate(contents)
     except ValidationError as error:
@@ -119,8 +140,7 @@ def _upset(names: list[str], entry: _Frontier | _Votes) -> Upset:
         return form.of(len(names), map(mask, entry.coalitions))
     terms = {mask(term.criteria): term.votes for term in entry.terms}
     _require(len(terms) == len(entry.terms), "a coalition has votes twice")
-    weights = tuple(terms.get(1 << i, 0) for i in range(len(names)))
-    votes = Votes(len(names), weights, entry.needed, tuple(term for term in terms.items() if term[0].bit_count() > 1))
+    votes = Votes.of(len(names), terms.items(), entry.needed)
     _require(all(_never_hurts(votes, i) for i in range(len(names))), "a criterion can take votes away")
     return votes
 

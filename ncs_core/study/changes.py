@@ -1,0 +1,142 @@
+"""What-if changes. They name what they change, so that they can be made again on a later table and rule.
+
+Scores and thresholds are held as they are typed, which keeps them right when a scale gains a word.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from ncs_core.constraints import boundary_below
+from ncs_core.errors import InputError
+from ncs_core.model import Model
+from ncs_core.model.edits import with_coalition, with_threshold, with_veto, with_votes
+from ncs_core.problem import Table
+from ncs_core.tables.typed_input import parse_score, parse_span
+from ncs_core.upsets import coalition
+
+
+@dataclass(frozen=True)
+class SetScore:
+    project: str
+    criterion: str
+    to: str
+    kind: Literal["score"] = "score"
+
+    def made(self, table: Table, model: Model) -> Table:
+        score = parse_score(table.criteria[table.column(self.criterion)], self.to)
+        return table.with_score(self.project, self.criterion, score)
+
+
+@dataclass(frozen=True)
+class SetRating:
+    """`to` has the lowest and the highest category, or is None for no rating."""
+
+    project: str
+    to: tuple[str, str] | None
+    kind: Literal["rating"] = "rating"
+
+    def made(self, table: Table, model: Model) -> Table:
+        return table.with_ratings({self.project: self.to})
+
+
+@dataclass(frozen=True)
+class SetThreshold:
+    """With `veto`, of the scores that are tolerated."""
+
+    criterion: str
+    category: str
+    to: str
+    veto: bool = False
+    kind: Literal["threshold"] = "threshold"
+
+    def made(self, table: Table, model: Model) -> Model:
+        column, edit = table.column(self.criterion), with_veto if self.veto else with_threshold
+        return edit(model, boundary_below(table, self.category), column, parse_span(table.criteria[column], self.to))
+
+
+@dataclass(frozen=True)
+class SetCoalition:
+    """`to` is whether it suffices: for one category, or with None for all."""
+
+    criteria: tuple[str, ...]
+    category: str | None
+    to: bool
+    kind: Literal["coalition"] = "coalition"
+
+    def made(self, table: Table, model: Model) -> Model:
+        boundary = None if self.category is None else boundary_below(table, self.category)
+        return with_coalition(model, boundary, coalition(map(table.column, self.criteria)), self.to)
+
+
+@dataclass(frozen=True)
+class SetPoints:
+    """`to` has each criterion's points, then those needed at each boundary."""
+
+    criteria: tuple[str, ...]
+    to: tuple[tuple[int, ...], tuple[int, ...]]
+    kind: Literal["points"] = "points"
+
+    def made(self, table: Table, model: Model) -> Model:
+        points, needed = self.to
+        if (len(points), len(needed)) != (len(self.criteria), len(model.boundaries)):
+            raise InputError("These points are for other criteria or categories.")
+        by_column = {table.column(name): count for name, count in zip(self.criteria, points, strict=True) if count}
+        return with_votes(model, [by_column.get(i, 0) for i in range(len(table.criteria))], needed)
+
+
+@dataclass(frozen=True)
+class SetRule:
+    to: Model
+    kind: Literal["rule"] = "rule"
+
+    def made(self, table: Table, model: Model) -> Model:
+        if not self.to.matches_columns(table):
+            raise InputError("This rule is about other criteria or categories than the table.")
+        return self.to
+
+
+Change = SetScore | SetRating | SetThreshold | SetCoalition | SetPoints | SetRule
+
+
+@dataclass(frozen=True)
+class Scenario:
+    name: str
+    changes: tuple[Change, ...]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A table and a rule after some changes. Those `skipped` name something that is gone."""
+
+    table: Table
+    model: Model
+    changes: tuple[Change, ...] = ()
+    skipped: tuple[Change, ...] = ()
+
+    def then(self, change: Change) -> "Trial":
+        """Raises InputError if the change cannot be made."""
+        made, changes = change.made(self.table, self.model), (*self.changes, change)
+        if isinstance(made, Table):
+            return replace(self, table=made, changes=changes)
+        return replace(self, model=made, changes=changes)
+
+    def after(self, changes: Iterable[Change]) -> "Trial":
+        trial = self
+        for change in changes:
+            try:
+                trial = trial.then(change)
+            except InputError:
+                trial = replace(trial, skipped=(*trial.skipped, change))
+        return trial
+
+    def amended(self, changes: Iterable[Change], change: Change) -> tuple[Change, ...]:
+        """`changes` with one more, which replaces any other of the same thing, and is left out if it does nothing."""
+        others = tuple(each for each in changes if vars(each) | {"to": None} != vars(change) | {"to": None})
+        before = self.after(others)
+        after = before.then(change)
+        return others if (after.table, after.model) == (before.table, before.model) else (*others, change)
+
+    @property
+    def sets_rule(self) -> bool:
+        return not all(isinstance(each, SetScore | SetRating) for each in self.changes)

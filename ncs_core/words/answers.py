@@ -1,0 +1,58 @@
+"""How sure a category is, what a change would move, and which projects are selected."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ncs_core.text import counted, listed
+
+if TYPE_CHECKING:
+    from ncs_core.analysis import Certainty, Comparison, Portfolio, Question
+
+
+def certainty_phrase(sure: "Certainty") -> str:
+    """What follows "It gets"."""
+    if sure.possible is None:
+        return "a rating that was left undecided"
+    if len(sure.possible) > 1:
+        shares = ", ".join(f"{label} {sure.shares[label]:.0%}" for label in sure.possible)
+        return f"{listed(sure.possible, 'or')}, depending on the rule (sampled rules: {shares})"
+    because = f", because of {listed(sure.forced_by)}" if sure.forced_by else ""
+    return f"{sure.possible[0]} in every rule that fits{because}"
+
+
+def basis_note(question: "Question") -> str:
+    """What "every rule that fits" means."""
+    aside = [(len(question.overruled), "rating"), (len(question.broken), "belief")]
+    rest = listed(counted(count, noun) for count, noun in aside if count)
+    note = f"“Every rule that fits” means every {question.family} rule"
+    return (
+        f"{note}, setting aside the {rest} that this rule goes against." if rest else f"{note} that fits the ratings."
+    )
+
+
+def comparison_headline(change: "Comparison") -> str:
+    moved = counted(len(change.moved), "project moves", "projects move") if len(change.moved) else "No project moves"
+    broken = counted(len(change.broken), "rating") if change.broken else "no rating"
+    mended = f"; {counted(len(change.mended), 'overruled rating')} would hold" if change.mended else ""
+    return f"{moved}, and {broken} would break{mended}"
+
+
+def portfolio_headline(portfolio: "Portfolio", categories: Sequence[str]) -> str:
+    parts = [f"{count:,} rated {label}" for count, label in zip(portfolio.counts, categories, strict=True) if count]
+    total = f"The best selection has {counted(len(portfolio.selected), 'project')}"
+    return f"{total}: {listed(parts[::-1])}" if parts else total
+
+
+def left_out_sentence(project: str, best: "Portfolio", forced: "Portfolio | None", categories: Sequence[str]) -> str:
+    """`forced` is the best selection that includes the project."""
+    if forced is None:
+        return f"No selection that includes {project} meets the limits."
+    if project in best.selected:
+        return f"{project} is selected."
+    out = listed(name for name in best.selected if name not in forced.selected)
+    swap = f"Taking {project} would push out {out}" if out else f"{project} could be taken"
+    if forced.counts == best.counts:
+        return f"{swap}, for an equally good portfolio: the choice is the committee's."
+    level = max(c for c, count in enumerate(best.counts) if forced.counts[c] != count)
+    fewer = counted(forced.counts[level], f"{categories[level]} project")
+    return f"{swap}, leaving {fewer} instead of {best.counts[level]}."

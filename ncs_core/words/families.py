@@ -1,0 +1,26 @@
+"""The kinds of rule."""
+
+from typing import TYPE_CHECKING
+
+from ncs_core.methods import VARIANTS
+
+if TYPE_CHECKING:
+    from ncs_core.family import Family
+
+
+def family_name(family: "Family") -> str:
+    """As the field names it."""
+    name = VARIANTS[family.variant].label
+    if family.additivity:
+        name = "MR-Sort" if family.additivity == 1 and family.shares_upset else f"{family.additivity}-additive {name}"
+    return f"{name} with veto" if family.veto else name
+
+
+def family_about(family: "Family") -> str:
+    """For someone who does not know its name."""
+    about = VARIANTS[family.variant].help
+    if family.additivity:
+        about = "Each criterion has points, and a project needs enough of them."
+        if family.additivity > 1:
+            about += " Criteria that are met together can add or lose points."
+    return f"{about} One very bad score can rule a category out." if family.veto else about

@@ -1,0 +1,81 @@
+"""The line above every page: what was last done and who moved, with Undo. And the question before a doubtful action."""
+
+import html
+from typing import Any
+
+import streamlit as st
+
+from ncs_core.server.desk import Desk
+from ncs_core.study import actions
+from ncs_core.words.changes import outcome_sentences
+from pages.common import bound
+from pages.common.session import Tab
+from pages.common.widgets import escape_markdown
+
+_FIXED = (
+    "It was entered, adopted or opened. Ratings and beliefs that disagree with it are marked, and never replace it."
+)
+
+
+def show_change_line(tab: Tab, desk: Desk) -> None:
+    saved, study, outcome = desk.saved, desk.study, desk.outcome
+    refused = tab.grid is not None and tab.grid.last_refused
+    held = outcome.held[0] if outcome and outcome.held and not saved.travelled else None
+    text = "The last cell that you typed cannot be read, and is not saved." if refused else _line(desk)
+    if held and not refused:
+        rating = study.table.rating_label(study.table.row(held[0]))
+        text += f" These scores earned {held[0]} {held[1]}, but its rating of {rating} holds it down."
+
+    def travel(steps: int, epoch: int) -> None:
+        if steps < 0 and tab.grid and tab.grid.last_refused:
+            tab.grid = None
+        else:
+            desk.travel(steps, epoch)
+
+    with st.container(key="change", horizontal=True, vertical_alignment="center", wrap=False, gap="small"):
+        for label, steps, possible in (("Undo", -1, saved.can_undo or refused), ("Redo", 1, saved.can_redo)):
+            options: dict[str, Any] = {
+                "icon": f":material/{label.lower()}:",
+                "type": "tertiary",
+                "disabled": not possible,
+            }
+            bound.button(label, travel, steps, desk.epoch, repeatable=True, **options)
+        st.html(f'<p class="change" role="status" title="{html.escape(text)}">{html.escape(text)}</p>')
+        if held and outcome:
+            label = f"Try the way up: rate it {escape_markdown(held[1])}"
+            hint = "The rule goes back to what it was before these scores."
+            bound.action(f":primary[**{label}**]", actions.lift, *held, outcome.earlier, type="tertiary", help=hint)
+        if study.fixed:
+            st.badge("Fixed rule", icon=":material/push_pin:", color="orange", help=_FIXED)
+            if study.learnable:
+                hint = "Let the rule follow the ratings again."
+                bound.action("Learn again", actions.learn_again, type="tertiary", help=hint)
+
+
+def _line(desk: Desk) -> str:
+    saved, outcome = desk.saved, desk.outcome
+    if saved.before is None:
+        return f"{desk.study.name}: nothing has been changed yet."
+    done = {-1: "Undone: ", 0: "", 1: "Redone: "}[saved.travelled] + (saved.line or "An earlier edit.")
+    same_question = saved.before.question == desk.study.question and saved.before.settings == desk.study.settings
+    if outcome and not (same_question and saved.before.result == desk.study.result):
+        return f"{done} {outcome_sentences(outcome)}"
+    return done
+
+
+@st.dialog("Go ahead?", dismissible=False)
+def ask_first(tab: Tab) -> None:
+    def go_ahead() -> None:
+        held, tab.held = tab.held, None
+        if held:
+            tab.attempt(held[0].go_ahead, held[1])
+
+    def cancel() -> None:
+        tab.held = None
+
+    with bound.acting("question"):
+        reasons = tab.held[0].reasons if tab.held else ()
+        st.markdown("\n".join(f"- {escape_markdown(reason)}" for reason in reasons))
+        with st.container(horizontal=True):
+            bound.button("Cancel", cancel, type="primary")
+            bound.button("Go ahead", go_ahead)

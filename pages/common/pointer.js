@@ -1,0 +1,50 @@
+// Two things that only the browser can see: that a click is the second of a pair, and that typing has not been sent.
+if (!window.pointerGuarded) {
+  window.pointerGuarded = true;
+  const ACTS = '[class*="st-key-act-"]';
+  const REPEAT_MS = 600, UNDO_REPEAT_MS = 300, REPEAT_PIXELS = 12, GRID_MS = 400, PATIENCE_MS = 2000;
+  const receipts = () => [...document.querySelectorAll("[data-receipt]")].map((each) => each.dataset.receipt).join();
+  const inGrid = (element) => element?.closest('[data-testid="stDataFrame"], .gdg-input');
+  let last = null, typed = null, dirty = false;
+
+  // A grid holds an edit back for a moment, and a change of page drops the values that the server has not yet read.
+  const entered = (grid) => {
+    const now = performance.now();
+    typed = { earliest: now + (grid ? GRID_MS : 0), latest: now + PATIENCE_MS, receipts: receipts() };
+    dirty = false;
+  };
+  const unsent = () => {
+    const now = performance.now();
+    return typed && now < typed.latest && (now < typed.earliest || receipts() === typed.receipts);
+  };
+  const listen = (kind, listener) => addEventListener(kind, listener, true);
+  listen("input", (event) => { dirty = !event.target.closest('[data-testid="stForm"]'); });
+  listen("paste", (event) => inGrid(event.target) && entered(true));
+  listen("keydown", (event) => {
+    const grid = inGrid(event.target);
+    if ((grid || dirty) && ["Enter", "Tab", ...(grid ? ["Delete", "Backspace"] : [])].includes(event.key)) entered(grid);
+  });
+  listen("pointerdown", () => {
+    const grid = document.querySelector(".gdg-input");
+    if (grid || dirty) entered(grid);
+  });
+
+  listen("click", (event) => {
+    if (!event.isTrusted) return;
+    const control = event.target.closest(`${ACTS} button, a[data-testid$="Link"], a[data-testid$="NavLink"]`);
+    const key = [...(control?.closest(ACTS)?.classList ?? [])].find((each) => each.startsWith("st-key-act-"));
+    // By then another button may have moved under the pointer. Undo is meant to be pressed again and again.
+    const gap = key?.includes("-again-") ? UNDO_REPEAT_MS : REPEAT_MS;
+    const near = last && Math.hypot(event.clientX - last.clientX, event.clientY - last.clientY) < REPEAT_PIXELS;
+    const repeated = key && near && event.timeStamp - last.timeStamp < gap;
+    if (!repeated) last = event;
+    if (!control || !(repeated || unsent())) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    const replay = () => {
+      if (unsent()) setTimeout(replay, 25);
+      else (key ? document.querySelector(`.${key} button`) : control)?.click();
+    };
+    if (!repeated) replay();
+  });
+}

@@ -1,0 +1,19 @@
+"""The facilitator's buttons."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from pages.common import bound, services, session
+
+rooms = services.store.rooms
+
+
+def in_room(method: Callable[..., None]) -> Callable[..., None]:
+    """One of `rooms`' methods, for the study that is open now."""
+    desk = session.desk()
+    return partial(method, desk.owner, desk.saved.id)
+
+
+def room_button(label: str, method: Callable[..., None], *arguments: str, **options: Any) -> None:
+    bound.button(label, in_room(method), *arguments, **options)

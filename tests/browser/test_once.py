@@ -1,0 +1,108 @@
+"""Over a slow network, each thing that a person does counts once, and nothing else counts."""
+
+import pytest
+from playwright.sync_api import expect
+
+from ncs_core.constraints import Required
+from ncs_core.examples import example
+from ncs_core.study import Study
+from tests.browser import driver
+from tests.browser.driver import button, change_line, click, click_twice, shows, text_of
+from tests.browser.stored import Stored
+
+COMMITTEE = Study("Committee", example("committee"))
+
+
+@pytest.fixture
+def slow(server, visitor, request):
+    page = driver.slow_down(visitor(), getattr(request, "param", 300))
+    return Stored(server, driver.visit(page, server.url))
+
+
+def test_discuss_next_stays_on_that_project(slow):
+    slow.open(COMMITTEE, "room")
+    for _ in range(4):
+        proposed = text_of(slow.page.locator(".st-key-discuss-next p").first).removeprefix("Discuss next: ")
+        click(slow.page, f"Discuss next: {proposed}")
+        slow.page.wait_for_timeout(1200)  # for the timers' reruns, which carry the old choice
+        assert slow.room.project == proposed
+
+
+def test_the_last_choice_of_a_setting_stays_and_each_is_one_step(slow):
+    page = slow.page
+    click(page, "Settings")
+    for turn in range(6):
+        label, option = [("Completion", "Tmax"), ("Weights", "Points (MR-Sort)")][turn % 2]
+        driver.choose(page, label, option)
+        settings = slow.study.settings
+        assert (settings.completion, settings.additivity) == [("max", None), ("recommended", 1)][turn % 2]
+    assert slow.saved.revision == 6
+
+
+@pytest.mark.parametrize("slow", [0, 300], indirect=True)
+def test_a_repeated_click_is_one_action(slow):
+    beliefs = tuple(map(Required, "abd"))
+    slow.open(Study.introductory().with_constraints(beliefs), "what-if")
+    click(slow.page, "Beliefs")
+    click_twice(button(slow.page, "Remove").first, 200)
+    assert slow.study.constraints == beliefs[1:]
+
+    slow.open(COMMITTEE, "projects")
+    click(slow.page, "What to discuss next")
+    click_twice(button(slow.page, "★★"), 450)
+    assert (slow.study.table.rated.sum(), slow.saved.revision) == (21, 1)
+    expect(change_line(slow.page)).to_contain_text("Night buses rated ★★. The rule")
+
+
+@pytest.mark.parametrize("slow", [0, 300], indirect=True)
+def test_an_edit_and_the_click_straight_after_it_both_count(slow):
+    page = slow.page
+    for text, enter in (("0,5", True), ("0,25", False)):
+        driver.select_cell(page, 0, 5)
+        page.keyboard.press("Enter")
+        page.locator("textarea.gdg-input").fill(text)
+        spot = page.get_by_role("link", name="What if").bounding_box()
+        if enter:
+            page.keyboard.press("Enter")
+        page.mouse.click(spot["x"] + 20, spot["y"] + 10)
+        shows(page, "What if the rule or a score were different?")
+        driver.wait_idle(page)
+        assert slow.study.table.scores[0, 2] == float(text.replace(",", "."))
+        driver.go_to(page, "Workbench" if enter else "What if")
+
+    page.get_by_role("textbox", name="For ★★★").fill("7.25")
+    button(page, "Adopt").click(delay=80)
+    expect(change_line(page)).to_contain_text("Adopted “The ★★★ threshold on a is 7.25”.")
+    assert "a at least 7.25" in slow.study.model.describe()
+
+
+def test_a_typed_number_and_start_both_count(slow):
+    page = driver.visit(slow.page, f"{slow.server.url}/experiments")
+    click(page, "Run your own")
+    page.get_by_text("Free design").click()
+    driver.wait_idle(page)
+    if not page.get_by_role("spinbutton", name="Iterations").is_visible():  # folded once anyone has run one
+        page.get_by_text("Sizes and methods").click()
+    page.get_by_role("spinbutton", name="Iterations").fill("700")
+    button(page, "Start 45 runs").click(delay=80)
+    shows(page, "of 6,300 runs")
+    button(page, "Stop").click()
+    shows(page, "Stopped after")
+
+
+def test_undo_takes_back_the_last_edit_that_is_seen(slow):
+    page = slow.page
+    driver.edit_cell(page, 0, 5, "1")
+    driver.edit_cell(page, 1, 5, "oops")
+    shows(page, "'oops' is not a number")
+    click(page, "Undo")
+    assert "oops" not in text_of(page) and slow.study.table.scores[0, 2] == 1
+
+    driver.go_to(page, "Studies")
+    click(page, "Rename")
+    page.get_by_role("textbox", name="New name").fill("Renamed")
+    click(page, "Save the name")
+    driver.go_to(page, "Workbench")
+    click(page, "Undo")
+    expect(change_line(page)).to_contain_text("Undone: p1: c from 6 to 1.")
+    assert (slow.study.name, slow.study.table) == ("Renamed", example("intro"))
