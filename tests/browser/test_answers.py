@@ -111,7 +111,8 @@ def test_a_belief_binds_the_rule(page):
     driver.shows(page, "The ★★ threshold on d is exactly 2.75")
     driver.shows(page, "d at least 2.75")
     driver.click(page, "Remove")
-    assert "exactly 2.75" not in driver.text_of(page)
+    driver.shows(page, "Removed “The ★★ threshold on d is exactly 2.75”.")
+    expect(driver.button(page, "Remove")).to_have_count(0)
 
 
 def test_a_rule_entered_by_hand_sorts_a_table_without_ratings(page, tmp_path):

@@ -89,7 +89,7 @@ def test_a_participant_is_kept_from_streamlits_own_routes_for_owners(shared_serv
     with host.expect_request(lambda request: request.method == "PUT") as sent:
         driver.upload(host, ROOT / "ncs_core" / "examples" / "committee.csv")
     join(guest, driver.open_room(host), "Ann")
-    fetch = "async ([url, method]) => { const answer = await fetch(url, {method}); return [answer.status, await answer.text()] }"
+    fetch = "([url, method]) => fetch(url, {method}).then(async answer => [answer.status, await answer.text()])"
     metrics = f"{shared_server.url}/_stcore/metrics"
     assert "# TYPE" in host.evaluate(fetch, [metrics, "GET"])[1]
     for request in ([sent.value.url, "PUT"], [sent.value.url, "DELETE"], [metrics, "GET"]):

@@ -37,7 +37,7 @@ def test_the_committee_example_needs_no_scale_row():
 
 def test_outside_tables_load_as_they_are(shared):
     for path in [*shared.glob("cases/*.csv"), *shared.glob("data/*.csv")]:
-        if path.stem == "panel-reviews":  # it has several rows a project
+        if path.stem in ("panel-reviews", "panel-members"):  # several rows, or several ratings, a project
             continue
         table, frame = read_table(path), pd.read_csv(path, index_col=0, dtype=str).drop("scale", errors="ignore")
         assert all(list(cells) == frame.pop(header).fillna("").tolist() for header, cells in table.extras.items())
