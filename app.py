@@ -11,7 +11,7 @@ def main() -> None:
     if not visitor.owner:
         # No other page exists for a participant, so no deep link leads to one.
         home = st.Page("pages/room/vote.py", title="Vote", url_path="home", default=True)
-        shell.run_for_guest(st.navigation([home, vote], position="hidden"))
+        shell.run_ballot(st.navigation([home, vote], position="hidden"))
         return
     pages = [
         st.Page("pages/workbench/page.py", title="Workbench", default=True),
@@ -26,7 +26,8 @@ def main() -> None:
         st.Page("pages/teaching/experiments.py", title="Experiments", url_path="experiments"),
         vote,
     ]
-    shell.run(st.navigation(pages, position="top"))
+    page = st.navigation(pages, position="top")
+    (shell.run_ballot if page.url_path == vote.url_path else shell.run)(page)
 
 
 app = st.App(main, middleware=[services.gate()], lifespan=services.lifespan)

@@ -172,7 +172,9 @@ def adopt(study: Study, changes: tuple[Change, ...], nearest: bool = False) -> E
         edited = edited.with_model(trial.model)
     was, now = study.question, edited.question
     locked = [name for name in now.overruled if trial.table.locked[trial.table.row(name)] and name not in was.overruled]
+    erased = trial.table.names_of(np.flatnonzero(study.table.rated & ~trial.table.rated))
     objections = [
+        *([f"{some_of(erased, 2 * _NAMED)} would no longer be rated."] if erased else []),
         *(f"The rule would overrule the locked rating of {name}." for name in locked),
         *(f"The rule would break “{each}”." for each in now.broken if each not in was.broken),
         *(f"This no longer applies, and is left out: {change_line(each)}." for each in trial.skipped),

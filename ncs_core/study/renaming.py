@@ -27,9 +27,7 @@ class Renames:
     @classmethod
     def between(cls, old: Table, new: Table, columns: Mapping[str, str] | None = None) -> Self:
         """A name is renamed where it gave its place to a new one. Projects may also have been added at the end."""
-        if columns is None:
-            alike = len(old.criteria) == len(new.criteria)
-            columns = _replaced(*([each.name for each in table.criteria] for table in (old, new))) if alike else {}
+        columns = _renamed_criteria(old, new) if columns is None else columns
         alike = len(old.categories) == len(new.categories)
         return cls(_replaced(old.names, new.names), columns, _replaced(old.categories, new.categories) if alike else {})
 
@@ -52,6 +50,8 @@ class Renames:
 
     def carried(self, model: Model, table: Table) -> Model | None:
         """The same rule over the edited table's columns. None if its categories, or a criterion that it uses, went."""
+        if model.matches_columns(table) and not self.columns:
+            return model
         if tuple(self.categories.get(label, label) for label in model.categories) != table.categories:
             return None
         columns = {(each.name, each.direction, bool(each.levels)): i for i, each in enumerate(table.criteria)}
@@ -89,6 +89,17 @@ def names_only_known(limit: Constraint | Limit, table: Table) -> bool:
     except InputError:
         return False
     return not isinstance(limit, Limit) or {limit.weight, limit.group and limit.group[0]} <= {None, *headers_of(table)}
+
+
+def _renamed_criteria(old: Table, new: Table) -> dict[str, str]:
+    """Known by their scores, or failing that by their place."""
+    was, now = ([each.name for each in table.criteria] for table in (old, new))
+    if was == now:
+        return {}
+    before, after = ({(c.name, x.tobytes()) for c, x in zip(t.criteria, t.scores.T, strict=True)} for t in (old, new))
+    arrived = {scores: name for name, scores in sorted(after - before)}
+    by_scores = {name: arrived[scores] for name, scores in before - after if scores in arrived}
+    return by_scores or (_replaced(was, now) if len(was) == len(now) else {})
 
 
 def _replaced(old: Sequence[str], new: Sequence[str]) -> dict[str, str]:

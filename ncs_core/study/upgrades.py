@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+import pandas as pd
 from pydantic import NonNegativeInt, TypeAdapter
 
 from ncs_core.examples import intro_model
 from ncs_core.model import model_to_dict
 from ncs_core.model.reading import Entry, model_from_dict
-from ncs_core.problem import Table
+from ncs_core.problem import UNRATED, Table
 from ncs_core.study.changes import Change, SetRating, SetScore
 from ncs_core.study.renaming import Renames
 from ncs_core.study.schema import RuleEntry, require
@@ -43,20 +45,23 @@ def from_version_1(study: dict[str, Any], tables: Sequence[Table]) -> dict[str, 
 
 def _differences(own: Table, theirs: Table, renames: Renames) -> list[Change]:
     """Scores and ratings of what `own` lacks are kept too, as changes that no longer apply."""
-    if own == theirs:
-        return []
-    rows = [own.row(now) if (now := renames.projects.get(name, name)) in own else -1 for name in theirs.names]
-    columns = {each.name: i for i, each in enumerate(own.criteria)}
+    names = [renames.projects.get(name, name) for name in theirs.names]
+    was, now = theirs.to_frame().set_axis(names), own.to_frame().reindex(names)
+    gone = np.array([name not in own for name in names], dtype=bool)
+
+    def differing(header: str, old: pd.Series) -> list[int]:
+        new = now[header].astype(object) if header in now else None
+        same = False if new is None else ((old.astype(object) == new) | (old.isna() & new.isna())).to_numpy()
+        return np.flatnonzero(gone | np.logical_not(same)).tolist()
+
     changes: list[Change] = []
     for criterion, scores in zip(theirs.criteria, theirs.scores.T, strict=True):
-        column = columns.get(renames.columns.get(criterion.name, criterion.name))
-        for name, row, score in zip(theirs.names, rows, scores.tolist(), strict=True):
-            text = score_text(criterion, score)
-            if row < 0 or column is None or text != score_text(own.criteria[column], own.scores[row, column]):
-                changes.append(SetScore(name, criterion.name, text))
-    relabelled = replace(theirs, categories=tuple(renames.categories.get(each, each) for each in theirs.categories))
-    for place, (name, row) in enumerate(zip(theirs.names, rows, strict=True)):
-        if row < 0 or own.rating_label(row) != relabelled.rating_label(place):
-            ends = theirs.categories[theirs.lowest[place]], theirs.categories[theirs.highest[place]]
-            changes.append(SetRating(name, ends if theirs.rated[place] else None))
-    return [renames.followed(each, own) for each in changes]
+        header = renames.columns.get(criterion.name, criterion.name)
+        rows = differing(header, was[criterion.name])
+        changes += [SetScore(names[row], header, score_text(criterion, scores[row])) for row in rows]
+    labels = tuple(renames.categories.get(each, each) for each in theirs.categories)
+    ratings = replace(theirs, categories=labels).to_frame()[theirs.rating_header].set_axis(names)
+    for row in differing(own.rating_header, ratings):
+        ends = labels[theirs.lowest[row]], labels[theirs.highest[row]]
+        changes.append(SetRating(names[row], ends if theirs.lowest[row] != UNRATED else None))
+    return changes

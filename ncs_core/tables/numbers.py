@@ -164,7 +164,7 @@ def is_multiplier(unit: str) -> bool:
 
 def number_text(value: float) -> str:
     """The shortest text that reads back as `value`; blank for NaN."""
-    return "" if value != value else repr(value + 0.0).removesuffix(".0")
+    return "" if value != value else repr(float(value) + 0.0).removesuffix(".0")
 
 
 def beyond_doubt(text: str) -> str:

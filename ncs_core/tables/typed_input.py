@@ -5,7 +5,7 @@ from math import inf, isnan, nan
 
 from ncs_core.errors import InputError
 from ncs_core.problem import ALWAYS, NEVER, Criterion, Direction, Span
-from ncs_core.tables.numbers import number_text, parse_number
+from ncs_core.tables.numbers import beyond_doubt, number_text, parse_number
 
 
 def parse_amount(text: str) -> float:
@@ -14,8 +14,13 @@ def parse_amount(text: str) -> float:
         raise InputError(f"{text!r} is not a number.")
     if number.doubt:
         whole = text.replace(number.doubt, "")
-        raise InputError(f"{text!r} could be {whole} or {number.value:g}. Type {whole} or {number_text(number.value)}.")
+        raise InputError(f"{text!r} could be {whole} or {number.value:g}. Type {whole} or {amount_text(number.value)}.")
     return number.value
+
+
+def amount_text(amount: float) -> str:
+    """What `parse_amount` reads back."""
+    return beyond_doubt(number_text(amount))
 
 
 def parse_score(criterion: Criterion, text: str) -> float:
@@ -26,7 +31,7 @@ def parse_score(criterion: Criterion, text: str) -> float:
 
 
 def score_text(criterion: Criterion, score: float) -> str:
-    return criterion.show(score) if criterion.levels or isnan(score) else number_text(score)
+    return criterion.show(score) if criterion.levels or isnan(score) else amount_text(score)
 
 
 def parse_span(criterion: Criterion, text: str) -> Span:
@@ -53,5 +58,5 @@ def span_text(criterion: Criterion, span: Span) -> str:
     if criterion.direction is not Direction.PEAK:
         return score_text(criterion, criterion.threshold(span))
     return " ".join(
-        f"{word} {number_text(end)}" for word, end in zip(("from", "to"), span, strict=True) if abs(end) < inf
+        f"{word} {amount_text(end)}" for word, end in zip(("from", "to"), span, strict=True) if abs(end) < inf
     )

@@ -6,8 +6,7 @@ from ncs_core.analysis import spending_limit
 from ncs_core.constraints import Quota
 from ncs_core.study import actions
 from ncs_core.tables import number_columns
-from ncs_core.tables.numbers import number_text
-from ncs_core.tables.typed_input import parse_amount
+from ncs_core.tables.typed_input import amount_text, parse_amount
 from pages.answers.limits import ask_limit, show_removable
 from pages.answers.opening import study_with_model
 from pages.answers.selection import show_selection
@@ -26,7 +25,7 @@ with left:
         usual = cap.weight if cap and cap.weight in columns else next(iter(costs), columns[-1])
         with st.form("budget"):
             column = st.selectbox("Budget on", columns, columns.index(usual or ""))
-            amount = st.text_input("Amount", number_text(cap.at_most or 0) if cap else "", placeholder="No budget")
+            amount = st.text_input("Amount", amount_text(cap.at_most or 0) if cap else "", placeholder="No budget")
             bound.submit(
                 "Set the budget",
                 lambda: act(actions.set_budget, column, parse_amount(amount) if amount.strip() else None),

@@ -47,17 +47,19 @@ class _Widgets:
 def acting(place: str = "page") -> Iterator[None]:
     """Around a whole page or a dialog: first carry out what was typed, then what was pressed."""
     tab, widgets = session.tab(), _widgets()
+    refused = False
     for key, each in list(widgets.fields.items()):
         if key in st.session_state and (value := each.read(st.session_state[key])) != each.value:
             each.value = value
             tab.attempt(partial(each.do, value))
+            refused |= tab.error is not None
     pressed = bool(widgets.queue)
     while widgets.queue:
         widgets.queue.popleft()()
     if pressed and place != "page":
         st.rerun()
     with st.container(key=f"receipt-{place}"):
-        st.html(f'<i data-receipt="{secrets.token_hex(4)}"></i>')
+        st.html(f'<i data-receipt="{secrets.token_hex(4)}" data-refused="{refused}"></i>')
     interrupted = False
     try:
         yield

@@ -43,7 +43,8 @@ if (!window.pointerGuarded) {
     event.stopImmediatePropagation();
     const replay = () => {
       if (unsent()) setTimeout(replay, 25);
-      else (key ? document.querySelector(`.${key} button`) : control)?.click();
+      // What was typed was refused: the reason must be seen before anything acts without it.
+      else if (!document.querySelector('[data-refused="True"]')) (key ? document.querySelector(`.${key} button`) : control)?.click();
     };
     if (!repeated) replay();
   });

@@ -21,13 +21,16 @@ def enter() -> Visitor:
     with st.container(key="pointer"):
         st.html(f"<script>{(_HERE / 'pointer.js').read_text('utf-8')}</script>", unsafe_allow_javascript=True)
     try:
-        return session.visitor()
+        visitor = session.visitor()
     except StoreError:
         # The link cannot be checked. A tab that was let in keeps its download, and nothing else.
         st.error("The server cannot read its store, so it cannot check your link. Reload to try again.")
         if desk := session.tab().desk:
             study_download(desk.study.name, desk.file)
         st.stop()
+    if session.tab().desk and not visitor.owner:
+        st.session_state.clear()  # whatever it queued as an owner is no longer allowed
+    return visitor
 
 
 def run(page: st.Page) -> None:
@@ -60,9 +63,7 @@ def run(page: st.Page) -> None:
         services.warm_up()
 
 
-def run_for_guest(page: st.Page) -> None:
-    if session.tab().desk:
-        st.session_state.clear()  # whatever it queued as an owner is no longer allowed
+def run_ballot(page: st.Page) -> None:
     with bound.acting():
         page.run()
 

@@ -62,7 +62,7 @@ with st.container(key="follow"):
     follow(seat)
 with st.container(horizontal_alignment="center"), st.container(width=520):
     with st.container(key="refusals"):
-        if not session.tab().desk and (error := session.tab().error):
+        if error := session.tab().error:
             show_error(error)
     if isinstance(seat, str):
         st.header("NCS Workbench", anchor=False)

@@ -70,6 +70,9 @@ def test_an_edit_and_the_click_straight_after_it_both_count(slow):
         assert slow.study.table.scores[0, 2] == float(text.replace(",", "."))
         driver.go_to(page, "Workbench" if enter else "What if")
 
+    page.get_by_role("textbox", name="For ★★★").fill("plenty")
+    click(page, "Adopt")
+    assert "'plenty' is not a number" in text_of(page)
     page.get_by_role("textbox", name="For ★★★").fill("7.25")
     button(page, "Adopt").click(delay=80)
     expect(change_line(page)).to_contain_text("Adopted “The ★★★ threshold on a is 7.25”.")

@@ -104,6 +104,7 @@ def test_breaking_a_lock_or_a_belief_is_asked_about(intro, fixed):
         (actions.adopt(bound, STRICTER), "overrule the locked rating of p5"),
         (actions.adopt(bound, (SetCoalition(("b", "d"), None, False),)), "break “b and d together are enough”"),
         (actions.adopt(bound, (SetRating("p5", None),)), "p5 is locked at ★★★"),
+        (actions.adopt(bound, (SetRating("p1", None),)), "p1 would no longer be rated"),
         (actions.rate(bound, "p5", ("★", "★★")), "p5 is locked at ★★★, and would be ★★ or worse"),
         (actions.choose_family(fixed, Family(veto=True)), "fixed rule"),
     ):
@@ -165,6 +166,13 @@ def test_the_line_says_who_else_moved():
     study = after(Study("Committee", example("committee")), actions.learn_again)
     line = "Night buses rated ★. The rule changed, and no other project moved."
     assert said(study, actions.rate, "Night buses", "★") == line
+
+
+@pytest.mark.parametrize(
+    "change", [{"added": ["e"], "a": {"header": "Impact"}}, {"a": {"header": "d"}, "d": {"header": "a"}}]
+)
+def test_new_names_are_no_change_of_the_rule(intro, change):
+    assert said(intro, actions.edit_columns, *columns(intro, **change)).endswith(". The rule stays.")
 
 
 def test_the_line_of_a_typed_cell(fixed):
