@@ -58,10 +58,9 @@ def wait_idle(page: Page, quiet_ms: int = 250) -> None:
     page.wait_for_function(_IDLE, polling=25, timeout=PATIENCE_MS)
 
 
-def slow_down(page: Page, delay_ms: int = 300, cpu: float = 1) -> Page:
-    """Before a visit: delay the network each way, and make the processor `cpu` times slower."""
+def slow_down(page: Page, delay_ms: int = 300) -> Page:
+    """Before a visit: delay the network each way."""
     page.add_init_script(_DELAY % delay_ms)
-    page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": cpu})
     return page
 
 
@@ -177,7 +176,9 @@ def type_cell(page: Page, text: str) -> None:
     """Into the selected cell. Enter then moves down, as in a spreadsheet."""
     page.keyboard.press("Enter")
     editor = page.locator("textarea.gdg-input")
+    expect(editor).to_be_focused()
     editor.fill(text)
+    expect(editor).to_have_value(text)
     page.keyboard.press("Enter", delay=30)
     expect(editor).to_have_count(0)
     expect(page.locator(".st-key-grid canvas:focus-within")).to_have_count(1)

@@ -53,10 +53,11 @@ class Walk:
 
     def __init__(self, server, page, seed):
         self.random, self.url = random.Random(seed), server.url
-        self.page = driver.visit(driver.slow_down(page, cpu=2), server.url)
+        self.page = driver.visit(driver.slow_down(page), server.url)
         self.stored = Stored(server, page)
         self.stored.open(Study("Walk", example("committee")))
-        self.other = driver.visit(driver.slow_down(page.context.new_page(), cpu=2), server.url)
+        self.other = driver.visit(driver.slow_down(page.context.new_page()), server.url)
+        self.devtools = {each: page.context.new_cdp_session(each) for each in (self.page, self.other)}
         self.history, self.step = [contents(self.stored.study)], 0
         self.rest = {"name": "Walk", "discussed": None, "revision": 0}
         self.behind, self.log = False, []
@@ -82,6 +83,10 @@ class Walk:
         elif luck < 0.2:
             self.page, self.other, self.behind = self.other, self.page, True
             self.page.bring_to_front()
+        # Chromium slows a page by spinning, so slowing both tabs all the time would starve the server.
+        rate = self.random.choice([1, 1, 1, 3])
+        for page, devtools in self.devtools.items():
+            devtools.send("Emulation.setCPUThrottlingRate", {"rate": rate if page is self.page else 1})
 
     def check(self):
         def found():
