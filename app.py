@@ -30,4 +30,4 @@ def main() -> None:
     (shell.run_ballot if page.url_path == vote.url_path else shell.run)(page)
 
 
-app = st.App(main, middleware=[services.gate()], lifespan=services.lifespan)
+app = st.App(main, routes=services.routes, middleware=[services.gate()], lifespan=services.lifespan)

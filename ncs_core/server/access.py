@@ -20,8 +20,9 @@ from ncs_core.store.store import Store
 KEY, ROOM, VOTER = "ncs_key", "ncs_room", "ncs_voter"
 _COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow
 _SHORTEST_KEY = len(new_key())
+DOWNLOADS = "/download/"
 _HEALTH = "/_stcore/health"
-_FOR_OWNERS = ("/_stcore/upload_file", "/_stcore/metrics")
+_FOR_OWNERS = ("/_stcore/upload_file", "/_stcore/metrics", DOWNLOADS)
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,9 @@ class Gate:
         try:
             answer = await run_in_threadpool(self._intercept, request)
         except StoreError:
-            answer = _refusal("The server cannot read its store, so it cannot check your link.", 503)
+            # A download checks its owner without the store, and is the way to rescue unsaved work.
+            rescue = scope["path"].startswith(DOWNLOADS) and not request.query_params
+            answer = None if rescue else refusal("The server cannot read its store, so it cannot check your link.", 503)
         if scope["type"] == "websocket":
             return await (WebSocketClose(1008) if answer else self._app)(scope, receive, send)
 
@@ -83,7 +86,7 @@ class Gate:
         """The answer to a request that must not reach the app."""
         host, path = request.headers.get("host", ""), request.scope["path"]
         if not self._is_own(host) or not _same_origin(request.headers.get("origin"), host):
-            return _refusal("This server answers only to its own address.")
+            return refusal("This server answers only to its own address.")
         if "key" in request.query_params:
             return self._admit_facilitator(request)
         if "join" in request.query_params:
@@ -93,12 +96,12 @@ class Gate:
         visitor = identify(self._store, request.cookies, share=True)
         if visitor.owner or (visitor.invitation and not path.startswith(_FOR_OWNERS)):
             return None
-        return _refusal("This workshop is by invitation. Scan its QR code, or ask the facilitator for the link.")
+        return refusal("This workshop is by invitation. Scan its QR code, or ask the facilitator for the link.")
 
     def _admit_facilitator(self, request: HTTPConnection) -> Response:
         key = request.query_params["key"]
         if not self._store.facilitator.holds(key):
-            return _refusal("This is not the facilitator's link. The server prints the right one when it starts.")
+            return refusal("This is not the facilitator's link. The server prints the right one when it starts.")
         if earlier := _secret(request.cookies, KEY):
             self._store.facilitator.take_over(earlier)
         return _redirect(request, "/", {KEY: key})
@@ -106,7 +109,7 @@ class Gate:
     def _admit_participant(self, request: HTTPConnection) -> Response:
         invitation = request.query_params["join"]
         if not self._store.rooms.admits(invitation):
-            return _refusal("This link no longer works. Ask the facilitator for the new one.")
+            return refusal("This link no longer works. Ask the facilitator for the new one.")
         return _redirect(request, "/vote", {ROOM: invitation, VOTER: _secret(request.cookies, VOTER) or new_key()})
 
     def _add_headers(self, request: HTTPConnection, headers: MutableHeaders, *, is_page: bool) -> None:
@@ -144,7 +147,7 @@ def _redirect(request: HTTPConnection, path: str, cookies: Mapping[str, str]) ->
     return response
 
 
-def _refusal(message: str, status: int = 403) -> Response:
+def refusal(message: str, status: int = 403) -> Response:
     page = (
         '<!doctype html><html lang="en"><meta name="viewport" content="width=device-width"><title>NCS Workbench</title>'
         '<body style="font: 1.2rem sans-serif; max-width: 30rem; margin: 4rem auto; padding: 1rem">'

@@ -75,9 +75,11 @@ def edit_columns(study: Study, seen: Sequence[ColumnChoice], choices: Sequence[C
     if column_choices(study.table) != list(seen):
         raise StaleRevision
     edited, kept = with_columns(study, choices), {each.was for each in choices}
-    touched = [each.header for each in choices if each not in seen] + [
-        each.was for each in seen if each.was not in kept
+    changed = [each for each in choices if each not in seen]
+    touched = [
+        f"{each.was} (now {each.header})" if each.was not in ("", each.header) else each.header for each in changed
     ]
+    touched += [f"{each.was} (removed)" for each in seen if each.was not in kept]
     lost = len(study.constraints + study.limits) - len(edited.constraints + edited.limits)
     objections = [f"Beliefs and limits about what is gone would be removed: {lost}."] if lost else []
     line = f"Changed the {'columns' if len(touched) > 1 else 'column'} {some_of(touched, _NAMED)}."

@@ -11,8 +11,8 @@ from ncs_core.constraints import boundary_below
 from ncs_core.errors import InputError
 from ncs_core.model import Model
 from ncs_core.model.edits import with_coalition, with_threshold, with_veto, with_votes
-from ncs_core.problem import Table
-from ncs_core.tables.typed_input import parse_score, parse_span
+from ncs_core.problem import ALWAYS, Table
+from ncs_core.tables.typed_input import parse_score, parse_span, score_text, span_text
 from ncs_core.upsets import coalition
 
 
@@ -135,7 +135,21 @@ class Trial:
         others = tuple(each for each in changes if vars(each) | {"to": None} != vars(change) | {"to": None})
         before = self.after(others)
         after = before.then(change)
-        return others if (after.table, after.model) == (before.table, before.model) else (*others, change)
+        if (after.table, after.model) == (before.table, before.model):
+            return others
+        return tuple(each if each in after.skipped else after._restated(each) for each in (*others, change))
+
+    def _restated(self, change: Change) -> Change:
+        """With the value that it has come to have: thresholds and vetoes give way to each other."""
+        if not isinstance(change, SetScore | SetThreshold):
+            return change
+        column = self.table.column(change.criterion)
+        criterion = self.table.criteria[column]
+        if isinstance(change, SetScore):
+            return replace(change, to=score_text(criterion, self.table.scores[self.table.row(change.project), column]))
+        spans = self.model.tolerated if change.veto else self.model.profiles
+        span = spans[boundary_below(self.table, change.category)][column] if spans else ALWAYS
+        return replace(change, to=span_text(criterion, span))
 
     @property
     def sets_rule(self) -> bool:

@@ -46,7 +46,7 @@ def outcome_of(before: Study, after: Study) -> Outcome | None:
     rerated = (same[was.lowest[sources]] != now.lowest[rows]) | (same[was.highest[sources]] != now.highest[rows])
     old_levels, levels = same[old.sort(was.scores)[sources]], new.sort(now.scores)
     earned = earlier.sort(now.scores) if earlier else levels
-    held = now.rated[rows] & ~rerated & (earned[rows] > np.maximum(now.highest[rows], old_levels))
+    held = now.rated[rows] & ~rerated & (earned[rows] > np.max([now.highest[rows], old_levels, levels[rows]], 0))
     overruled = new.overrules(now)
     overruled[rows] &= rerated | ~old.overrules(was)[sources]
     already = [renames.followed(each, now) for each in before.question.broken]

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from ncs_core.methods import COMPLETIONS, METHODS
+from ncs_core.problem import NEVER
 from ncs_core.text import counted, listed, some_of
 from ncs_core.words.constraints import coalition_verdict
 
@@ -35,6 +36,8 @@ def change_line(change: "Change") -> str:
         case "points":
             points = listed(f"{name} {count}" for name, count in zip(change.criteria, change.to[0], strict=False))
             return f"The points are {points}, with {listed(map(str, change.to[1]))} needed"
+        case "rule" if set(change.to.profiles[0]) == {NEVER}:
+            return "The rule starts blank"
     return "The whole rule is replaced"
 
 
@@ -45,9 +48,11 @@ def cells_line(edits: "CellEdits") -> str:
         return f"{project}: {header} from {old or 'blank'} to {new or 'blank'}"
 
     parts = [f"{old} renamed to {new}" for old, new in edits.renamed.items()]
-    parts += (
-        [cell(*each) for each in edits.cells] if len(edits.cells) < _NAMED else [f"{len(edits.cells)} cells changed"]
-    )
+    if len(edits.cells) <= _NAMED:
+        parts += [cell(*each) for each in edits.cells]
+    else:
+        projects = list(dict.fromkeys(project for project, *_ in edits.cells))
+        parts.append(f"{len(edits.cells):,} cells changed, of {some_of(projects, _NAMED)}")
     parts += [
         f"{some_of(names, _NAMED)} {verb}"
         for names, verb in ((edits.added, "added"), (edits.removed, "removed"))

@@ -57,7 +57,8 @@ def coalition_controls(draft: Draft, trial: Trial, category: str | None) -> None
 def points_controls(draft: Draft, trial: Trial) -> None:
     model, names = trial.model, tuple(each.name for each in trial.model.criteria)
     votes = [each for each in model.upsets if isinstance(each, Votes)]
-    with st.form("points", border=False):
+    # Keyed by the draft, so that Reset also drops what was typed.
+    with st.form(f"points-{hash(draft.changes)}", border=False):
         typed = st.data_editor(
             pd.DataFrame({"Criterion": names, "Points": votes[0].weights if votes else 1}),
             hide_index=True,

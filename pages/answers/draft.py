@@ -1,6 +1,6 @@
 """The changes that a tab is trying out. The study stays as it is until they are adopted."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import streamlit as st
 
@@ -8,6 +8,8 @@ from ncs_core.study import Study
 from ncs_core.study.changes import Change, SetRule, Trial
 from ncs_core.study.renaming import Renames
 from pages.common import session
+
+_KEPT = 100
 
 
 @dataclass
@@ -31,9 +33,16 @@ class Draft:
         self.changes = ()
 
 
+_latest: dict[tuple[str, int], Draft] = {}  # by owner and study, for a tab to start from after a reload
+
+
 def current_draft() -> Draft:
     desk = session.desk()
-    draft: Draft = st.session_state.setdefault(f"draft-{desk.saved.id}", Draft(desk.study))
+    latest = _latest.pop((desk.owner, desk.saved.id), None) or Draft(desk.study)
+    draft: Draft = st.session_state.setdefault(f"draft-{desk.saved.id}", replace(latest))
+    _latest[desk.owner, desk.saved.id] = draft
+    for old in list(_latest)[:-_KEPT]:
+        _latest.pop(old, None)
     if draft.changes and draft.study.table != desk.study.table:
         renames = Renames.between(draft.study.table, desk.study.table)
         draft.changes = tuple(renames.followed(each, desk.study.table) for each in draft.changes)

@@ -5,14 +5,22 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from ncs_core.server.access import DOWNLOADS
+from ncs_core.server.downloads import Download
 from ncs_core.study import Study
 from ncs_core.study.file import SUFFIX
+from pages.common import services, session
 
 
 def download(label: str, name: str, suffix: str, build: Callable[[], bytes | str], key: str | None = None) -> None:
     """`name` is users' text, and is made safe as a file name."""
     stem = re.sub(r"[^\w-]+", "-", name).strip("-")[:80] or "study"
-    st.download_button(label, build, stem + suffix, key=key, on_click="ignore", icon=":material/download:")
+    tab = session.tab()
+    offer = Download((tab.desk or session.desk()).owner, stem + suffix, build)
+    if earlier := tab.downloads.get((label, key)):
+        offer.token = earlier.token  # a click that crosses a redraw must still find its file
+    tab.downloads[label, key] = services.downloads.offered[offer.token] = offer
+    st.link_button(label, f".{DOWNLOADS}{offer.token}", icon=":material/download:")
 
 
 def study_download(name: str, build: Callable[[], bytes], key: str | None = None) -> None:

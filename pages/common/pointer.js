@@ -5,12 +5,15 @@ if (!window.pointerGuarded) {
   const REPEAT_MS = 600, UNDO_REPEAT_MS = 300, REPEAT_PIXELS = 12, GRID_MS = 400, PATIENCE_MS = 2000;
   const receipts = () => [...document.querySelectorAll("[data-receipt]")].map((each) => each.dataset.receipt).join();
   const inGrid = (element) => element?.closest('[data-testid="stDataFrame"], .gdg-input');
-  let last = null, typed = null, dirty = false;
+  const inForm = (element) => element?.closest('[data-testid="stForm"]');
+  let last = null, typed = null, dirty = false, lastGrid = null;
 
   // A grid holds an edit back for a moment, and a change of page drops the values that the server has not yet read.
   const entered = (grid) => {
     const now = performance.now();
-    typed = { earliest: now + (grid ? GRID_MS : 0), latest: now + PATIENCE_MS, receipts: receipts() };
+    // A form sends nothing until it is submitted, so no receipt will come.
+    const patience = grid && inForm(lastGrid) ? GRID_MS : PATIENCE_MS;
+    typed = { earliest: now + (grid ? GRID_MS : 0), latest: now + patience, receipts: receipts() };
     dirty = false;
   };
   const unsent = () => {
@@ -18,7 +21,8 @@ if (!window.pointerGuarded) {
     return typed && now < typed.latest && (now < typed.earliest || receipts() === typed.receipts);
   };
   const listen = (kind, listener) => addEventListener(kind, listener, true);
-  listen("input", (event) => { dirty = !event.target.closest('[data-testid="stForm"]'); });
+  listen("focusin", (event) => { lastGrid = event.target.closest('[data-testid="stDataFrame"]') ?? lastGrid; });
+  listen("input", (event) => { dirty = !inForm(event.target); });
   listen("paste", (event) => inGrid(event.target) && entered(true));
   listen("keydown", (event) => {
     const grid = inGrid(event.target);

@@ -1,4 +1,4 @@
-"""What the server has one of: the store and the workers."""
+"""What the server has one of: the store, the workers and the downloads."""
 
 import threading
 from collections.abc import AsyncIterator
@@ -7,9 +7,11 @@ from functools import cache
 
 import streamlit as st
 from starlette.middleware import Middleware
+from starlette.routing import Route
 
 from ncs_core import learning
-from ncs_core.server.access import Gate
+from ncs_core.server.access import DOWNLOADS, Gate
+from ncs_core.server.downloads import Downloads
 from ncs_core.server.jobs import Jobs
 from ncs_core.server.launch import is_shared
 from ncs_core.store.store import Store
@@ -17,6 +19,8 @@ from ncs_core.store.store import Store
 store = Store()
 # Apart, so that long questions never keep an edit waiting for its rule.
 solves, answers = Jobs(), Jobs()
+downloads = Downloads()
+routes = [Route(DOWNLOADS + "{token}", downloads.answer)]
 
 
 def gate() -> Middleware:

@@ -10,6 +10,7 @@ import streamlit as st
 from ncs_core.errors import InputError
 from ncs_core.server.access import Visitor, identify
 from ncs_core.server.desk import Desk, Objection
+from ncs_core.server.downloads import Download
 from ncs_core.server.jobs import Job
 from ncs_core.server.launch import is_shared
 from ncs_core.store.database import StoreError
@@ -30,6 +31,7 @@ class Tab:
     grid: Grid | None = None
     error: InputError | StoreError | None = None  # why the last action was refused
     held: tuple[Objection, Call | None] | None = None  # an action that waits for a yes, and what follows it
+    downloads: dict[tuple[str, str | None], Download] = field(default_factory=dict)
     drawing: bool = False  # in a whole run, and not in a lone fragment
     started: set[Job[Any]] = field(default_factory=set)
     asked: set[Job[Any]] = field(default_factory=set)  # those of `started` that the latest run wants

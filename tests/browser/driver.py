@@ -126,7 +126,7 @@ def headline(page: Page) -> Locator:
 
 def download(page: Page, name: str) -> bytes:
     with page.expect_download(timeout=PATIENCE_MS) as started:
-        button(page, name).last.click()
+        page.get_by_role("link", name=name).last.click()
     return Path(started.value.path()).read_bytes()
 
 

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from ncs_core.constraints import Required
 from ncs_core.examples import example
 from ncs_core.study import Study
+from ncs_core.study.file import study_from_json
 from tests.browser import driver
 from tests.browser.driver import button, change_line, click, click_twice, shows, text_of
 from tests.browser.stored import Stored
@@ -109,3 +110,27 @@ def test_undo_takes_back_the_last_edit_that_is_seen(slow):
     click(page, "Undo")
     expect(change_line(page)).to_contain_text("Undone: p1: c from 6 to 1.")
     assert (slow.study.name, slow.study.table) == ("Renamed", example("intro"))
+
+
+def test_a_download_outlasts_any_number_of_redraws_and_is_its_owners_alone(slow, visitor):
+    page, stranger = slow.page, driver.visit(visitor(), slow.server.url)
+    click(page, "Download")
+    link = page.get_by_role("link", name="Study file").evaluate("link => link.href")
+    page.keyboard.press("Escape")
+    for text in "123":
+        driver.edit_cell(page, 0, 5, text)
+    assert study_from_json(page.request.get(link).body())[0].table.scores[0, 2] == 3
+    assert stranger.request.get(link).status == 404
+
+
+def test_points_typed_in_a_form_are_adopted_and_a_draft_outlasts_a_reload(slow):
+    page = driver.visit(slow.page, f"{slow.server.url}/what-if")
+    click(page, "Points")
+    driver.select_cell(page, 0, 1, within=page.get_by_test_id("stForm"))
+    page.keyboard.type("3", delay=100)
+    page.keyboard.press("Enter")
+    click(page, "Use these points")
+    shows(page, "The points are a 3, b 1")
+    driver.visit(page, page.url)
+    click(page, "Adopt")
+    assert slow.study.model.upsets[0].weights == (3, 1, 1, 1)

@@ -188,3 +188,18 @@ def test_a_rating_that_holds_down_the_advised_scores_is_named_and_can_be_lifted(
     assert (outcome.held, outcome.rule_changed) == ([("p3", "★★★")], True)
     lifted = after(study, actions.lift, "p3", "★★★", outcome.earlier)
     assert (lifted.model, lifted.result.overruled, lifted.fixed) == (intro.model, [], False)
+
+
+def test_changes_are_listed_with_the_values_that_the_rule_has(intro):
+    changes = ()
+    typed = [("★★★", "7,50", False), ("★★", "8", False), ("★★", "9", True)]
+    for category, text, veto in typed:
+        changes = intro.trial.amended(changes, SetThreshold("a", category, text, veto))
+    assert [each.to for each in changes] == ["8", "8", "8"]
+    assert intro.trial.amended((), SetScore("p1", "a", " 3,50"))[0].to == "3.5"
+
+
+def test_a_project_that_the_rule_lifts_is_not_said_to_be_held_down(fixed):
+    scores = tuple(SetScore("p1", name, "10") for name in "abcd")
+    outcome = outcome_of(fixed, after(fixed, actions.adopt, scores))
+    assert (outcome.moved, outcome.overruled, outcome.held) == ([("p1", "★★★")], ["p1"], [])
