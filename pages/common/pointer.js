@@ -26,6 +26,8 @@ if (!window.pointerGuarded) {
   listen("paste", (event) => inGrid(event.target) && entered(true));
   listen("keydown", (event) => {
     const grid = inGrid(event.target);
+    // The grid's editor starts a timer at every key, and drops the edit if one is still waiting when Enter comes.
+    if (event.target.matches(".gdg-input") && !["Enter", "Tab", "Escape"].includes(event.key)) event.stopPropagation();
     if ((grid || dirty) && ["Enter", "Tab", ...(grid ? ["Delete", "Backspace"] : [])].includes(event.key)) entered(grid);
   });
   listen("pointerdown", () => {

@@ -134,3 +134,13 @@ def test_points_typed_in_a_form_are_adopted_and_a_draft_outlasts_a_reload(slow):
     driver.visit(page, page.url)
     click(page, "Adopt")
     assert slow.study.model.upsets[0].weights == (3, 1, 1, 1)
+
+
+def test_enter_straight_after_the_last_key_keeps_the_edit(slow):
+    for row in range(3):
+        driver.select_cell(slow.page, row, 3)
+        slow.page.keyboard.press("Enter")
+        expect(slow.page.locator("textarea.gdg-input")).to_be_focused()
+        for key in ("Control+a", "9", "Enter"):
+            slow.page.keyboard.press(key)
+        expect(change_line(slow.page)).to_contain_text(f"p{row + 1}: a from")
