@@ -21,7 +21,12 @@ if (!window.pointerGuarded) {
     return typed && now < typed.latest && (now < typed.earliest || receipts() === typed.receipts);
   };
   const listen = (kind, listener) => addEventListener(kind, listener, true);
-  listen("focusin", (event) => { lastGrid = event.target.closest('[data-testid="stDataFrame"]') ?? lastGrid; });
+  listen("focusin", (event) => {
+    const grid = event.target.closest('[data-testid="stDataFrame"]');
+    lastGrid = grid ?? lastGrid;
+    // A grid that is redrawn takes the focus from its own open editor.
+    if (grid) setTimeout(() => document.querySelector("textarea.gdg-input")?.focus());
+  });
   listen("input", (event) => { dirty = !inForm(event.target); });
   listen("paste", (event) => inGrid(event.target) && entered(true));
   listen("keydown", (event) => {

@@ -24,7 +24,7 @@ from tests.browser.driver import button, text_of, wait_idle
 from tests.browser.server import Server
 from tests.browser.stored import Stored
 
-COST, NUMBERS = "Cost (k€)", {"Impact": 4, "Jobs": 5}  # by their column in the grid
+COST, NUMBERS = "Cost (k€)", {"Impact": 4, "Feasibility": 5}  # by their column in the grid
 PAGES = ["Workbench", "Projects", "Conflicts", "What if", "Portfolio", "Room", "Studies", "Lesson"]
 SETTINGS = {
     "Variant": ("variant", {"Uc-NCS": "uc", "Uv-NCS": "uv", "General NCS": "ncs"}),
@@ -84,7 +84,7 @@ class Walk:
             self.page, self.other, self.behind = self.other, self.page, True
             self.page.bring_to_front()
         # Chromium slows a page by spinning, so slowing both tabs all the time would starve the server.
-        rate = self.random.choice([1, 1, 1, 3])
+        rate = 4 if self.random.random() < 0.06 else 1
         for page, devtools in self.devtools.items():
             devtools.send("Emulation.setCPUThrottlingRate", {"rate": rate if page is self.page else 1})
 
@@ -338,6 +338,7 @@ class Walk:
 def main(seed, count):
     with TemporaryDirectory() as folder, driver.chromium() as browser, Server(Path(folder)) as server:
         context = browser.new_context(**driver.PROJECTOR)
+        context.on("weberror", lambda error: print("Error in the page:", error.error.stack))
         walk = Walk(server, context.new_page(), seed)
         try:
             walk.run(count)
