@@ -6,7 +6,7 @@ if (!window.pointerGuarded) {
   const receipts = () => [...document.querySelectorAll("[data-receipt]")].map((each) => each.dataset.receipt).join();
   const inGrid = (element) => element?.closest('[data-testid="stDataFrame"], .gdg-input');
   const inForm = (element) => element?.closest('[data-testid="stForm"]');
-  let last = null, typed = null, dirty = false, lastGrid = null;
+  let last = null, typed = null, dirty = false, lastGrid = null, closing = null;
 
   // A grid holds an edit back for a moment, and a change of page drops the values that the server has not yet read.
   const entered = (grid) => {
@@ -25,19 +25,23 @@ if (!window.pointerGuarded) {
     const grid = event.target.closest('[data-testid="stDataFrame"]');
     lastGrid = grid ?? lastGrid;
     // A grid that is redrawn takes the focus from its own open editor.
-    if (grid) setTimeout(() => document.querySelector("textarea.gdg-input")?.focus());
+    const editor = document.querySelector("textarea.gdg-input");
+    if (grid && editor !== closing) editor?.focus();
   });
   listen("input", (event) => { dirty = !inForm(event.target); });
   listen("paste", (event) => inGrid(event.target) && entered(true));
   listen("keydown", (event) => {
     const grid = inGrid(event.target);
     // The grid's editor starts a timer at every key, and drops the edit if one is still waiting when Enter comes.
-    if (event.target.matches(".gdg-input") && !["Enter", "Tab", "Escape"].includes(event.key)) event.stopPropagation();
+    if (event.target.matches(".gdg-input")) {
+      if (["Enter", "Tab", "Escape"].includes(event.key)) closing = event.target;
+      else event.stopPropagation();
+    }
     if ((grid || dirty) && ["Enter", "Tab", ...(grid ? ["Delete", "Backspace"] : [])].includes(event.key)) entered(grid);
   });
   listen("pointerdown", () => {
-    const grid = document.querySelector(".gdg-input");
-    if (grid || dirty) entered(grid);
+    closing = document.querySelector(".gdg-input");
+    if (closing || dirty) entered(closing);
   });
 
   listen("click", (event) => {
