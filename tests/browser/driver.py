@@ -161,7 +161,8 @@ def select_cell(page: Page, row: int, column: int, within: Locator | None = None
     grid = (within or page.locator(".st-key-grid")).locator("[data-testid=stDataFrame]:visible")
     # The grid ignores a click that comes with no hover before it, and takes one on the selected cell as a wish to edit.
     selected = grid.locator("td[aria-selected=true]")
-    spot = {"x": 80, "y": 75 if selected.count() and selected.first.get_attribute("id").endswith("-0") else 47}
+    in_first_row = selected.evaluate_all("cells => cells.some(cell => cell.id.endsWith('-0'))")
+    spot = {"x": 80, "y": 75 if in_first_row else 47}
     grid.hover(position=spot)
     page.wait_for_timeout(150)
     grid.click(position=spot)
