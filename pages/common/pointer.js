@@ -2,17 +2,21 @@
 if (!window.pointerGuarded) {
   window.pointerGuarded = true;
   const ACTS = '[class*="st-key-act-"]';
-  const REPEAT_MS = 600, UNDO_REPEAT_MS = 300, REPEAT_PIXELS = 12, GRID_MS = 400, PATIENCE_MS = 2000;
+  const REPEAT_MS = 600, UNDO_REPEAT_MS = 300, REPEAT_PIXELS = 12, GRID_MS = 400;
+  // How long to wait for the server where a value may have changed, and where it has.
+  const PATIENCE_MS = 2000, LONG_PATIENCE_MS = 15000;
   const receipts = () => [...document.querySelectorAll("[data-receipt]")].map((each) => each.dataset.receipt).join();
   const inGrid = (element) => element?.closest('[data-testid="stDataFrame"], .gdg-input');
   const inForm = (element) => element?.closest('[data-testid="stForm"]');
-  let last = null, typed = null, dirty = false, lastGrid = null, closing = null;
+  let last = null, typed = null, dirty = false, lastGrid = null, closing = null, field = null, before;
 
   // A grid holds an edit back for a moment, and a change of page drops the values that the server has not yet read.
   const entered = (grid) => {
     const now = performance.now();
     // A form sends nothing until it is submitted, so no receipt will come.
-    const patience = grid && inForm(lastGrid) ? GRID_MS : PATIENCE_MS;
+    const changed = dirty && field?.value !== before;
+    const patience = grid && inForm(lastGrid) ? GRID_MS : changed ? LONG_PATIENCE_MS : PATIENCE_MS;
+    before = field?.value;
     typed = { earliest: now + (grid ? GRID_MS : 0), latest: now + patience, receipts: receipts() };
     dirty = false;
   };
@@ -24,6 +28,10 @@ if (!window.pointerGuarded) {
   listen("focusin", (event) => {
     const grid = event.target.closest('[data-testid="stDataFrame"]');
     lastGrid = grid ?? lastGrid;
+    if (event.target !== field && event.target.matches("textarea, input[type=text]:not([role])")) {
+      field = event.target;
+      before = field.value;
+    }
     // A grid that is redrawn takes the focus from its own open editor.
     const editor = document.querySelector("textarea.gdg-input");
     if (grid && editor !== closing) editor?.focus();
