@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator_singletons import context_dg_stack, get_default_dg_stack_value
 
 from ncs_core.server.access import Visitor
 from ncs_core.store.database import StoreError
@@ -16,6 +17,8 @@ _WATCH_SECONDS = 1
 
 
 def enter() -> Visitor:
+    # A run that starts just as a fragment's ends would be drawn inside that fragment, and leave a blank page.
+    context_dg_stack.set(get_default_dg_stack_value())
     st.set_page_config(page_title="NCS Workbench", page_icon=str(_HERE / "icon.svg"), layout="wide")
     st.html(_HERE / "style.css")
     with st.container(key="pointer"):
