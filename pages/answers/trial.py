@@ -87,8 +87,9 @@ def _show_buttons(draft: Draft, change: analysis.Comparison) -> None:
             hint = "Adopt the changes, then let the rule move as few projects as it takes to fit the ratings."
             bound.button("Adopt the nearest fit", adopt, True, then=draft.reset, help=hint)
     bound.button("Reset", draft.reset)
-    with st.popover("Keep as a scenario"), st.form("scenario", border=False, clear_on_submit=True):
-        name = st.text_input("Name", max_chars=60, placeholder="Optional")
+    with st.popover("Keep as a scenario"), st.form("scenario", border=False):
+        # A form that clears itself would send a blank name with a second click, in place of the first's.
+        name = st.text_input("Name", max_chars=60, placeholder="Optional", key=f"name-{len(draft.study.scenarios)}")
         bound.submit("Keep", lambda: act(actions.keep_scenario, name, draft.changes))
     hint = "Make these changes to the study. A changed rule is then fixed."
     bound.button("Adopt", adopt, False, then=draft.reset, type="primary", help=hint)

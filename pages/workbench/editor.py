@@ -106,6 +106,7 @@ def _rating_help(table: Table) -> str:
 def _remove_projects(table: Table) -> None:
     with st.popover("Projects", icon=":material/table_rows:", type="tertiary"):
         st.write("To add a project, type in an empty row at the end of the table.")
-        with st.form("remove", border=False, clear_on_submit=True):
-            names = st.multiselect("Projects to remove", pick_projects_from(table), key="removed", select_all=False)
+        with st.form("remove", border=False):
+            offered = pick_projects_from(table)
+            names = st.multiselect("Projects to remove", offered, key=f"removed-{len(table)}", select_all=False)
             bound.submit("Remove", partial(session.actor(), actions.remove_projects, names))
