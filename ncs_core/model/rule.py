@@ -1,10 +1,10 @@
 """The model as users hold it."""
 
 from os import PathLike
-from pathlib import Path
 
 from ncs_core.model.sorter import Sorter
 from ncs_core.model.writing import model_to_json
+from ncs_core.saving import save
 from ncs_core.words.rule import rule_in_words
 
 
@@ -17,4 +17,4 @@ class Model(Sorter):
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model file, which `load_model` reads."""
-        Path(path).write_text(model_to_json(self), encoding="utf-8")
+        save(path, model_to_json(self))

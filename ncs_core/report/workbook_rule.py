@@ -7,7 +7,7 @@ from typing import Any
 from ncs_core.model import Model
 from ncs_core.model.sorter import Profile
 from ncs_core.problem import NEVER, Criterion, Direction, Span
-from ncs_core.tables.export import HEADING, ExactNumber, write_text
+from ncs_core.tables.export import HEADING, PERCENT, StoredNumber, in_percent, write_text
 from ncs_core.tables.spelling import free_name
 from ncs_core.upsets import Ceilings, Roots, Upset, Votes
 
@@ -38,9 +38,8 @@ class RuleSheet:
         self._page, self._criteria, self._row = book.add_worksheet("Rule"), model.criteria, 0
         self._title = book.add_format({"bold": True, "font_size": 13})
         self._heading = book.add_format(HEADING | {"align": "center"})
-        self._input = book.add_format(
-            {"bg_color": "#FFF8DC", "border": 1, "border_color": "#D9D9D9", "align": "center"}
-        )
+        yellow = {"bg_color": "#FFF8DC", "border": 1, "border_color": "#D9D9D9", "align": "center"}
+        self._input, self._percent_input = book.add_format(yellow), book.add_format(yellow | PERCENT)
         self._centred = book.add_format({"align": "center"})
         self._page.hide_gridlines(2)
         self._page.set_column(0, 0, 30)
@@ -53,7 +52,7 @@ class RuleSheet:
         long = f"The table is long: from row {fixed_from}, grey ratings are values that do not follow the rule's cells."
         self._paragraph(
             "How to use this workbook",
-            "Type new projects under the last one in Projects, without units. An empty score gives a range of ratings.",
+            "Type new projects at the end of Projects, with no unit but %. An empty score gives a range of ratings.",
             "The yellow cells are the rule: change one and the ratings follow. Keep higher categories harder to get.",
             f"A score must lie between both limits, ends included. Empty means no limit; {self.never} accepts nothing.",
             *([] if fixed_from is None else [long]),
@@ -87,13 +86,15 @@ class RuleSheet:
             write_text(self._page, self._row + 1, column, text, self._heading)
         self._row += 2
 
-    def _line(self, label: str, values: Sequence[float | str]) -> int:
+    def _line(self, label: str, values: Sequence[float | str], *, scores: bool = False) -> int:
         write_text(self._page, self._row, 0, label)
-        for column, value in enumerate(values, start=1):
+        for at, value in enumerate(values):
+            percent = scores and not (each := self._criteria[at]).levels and in_percent(each.name, each.unit)
+            style = self._percent_input if percent else self._input
             if isinstance(value, str):
-                write_text(self._page, self._row, column, value, self._input)
+                write_text(self._page, self._row, at + 1, value, style)
             else:
-                self._page.write_number(self._row, column, ExactNumber(value), self._input)
+                self._page.write_number(self._row, at + 1, StoredNumber(value, percent), style)
         self._row += 1
         return self._row - 1
 
@@ -108,7 +109,8 @@ class RuleSheet:
         self._header(title)
         first = self._row
         for side, label in enumerate(labels):
-            self._line(label, [self._limit(*pair, side) for pair in zip(self._criteria, profile, strict=True)])
+            limits = [self._limit(*pair, side) for pair in zip(self._criteria, profile, strict=True)]
+            self._line(label, limits, scores=True)
         self._row += 1
         return first
 

@@ -10,7 +10,7 @@ import numpy as np
 from ncs_core.errors import InputError
 from ncs_core.problem import MAX_CATEGORIES, MAX_CRITERIA, UNRATED, Criterion, Table
 from ncs_core.tables.guess import rating_reading
-from ncs_core.tables.numbers import CONVENTIONS, ON_SCREEN, Convention, number_text
+from ncs_core.tables.numbers import CLOCK, CONVENTIONS, ON_SCREEN, Convention, is_multiplier, names_unit, number_text
 from ncs_core.tables.ratings import LOCKS, Levels
 from ncs_core.tables.scales import IGNORE, Reading, Role, parse_criterion, parse_levels
 from ncs_core.tables.sheet import Column, Sheet
@@ -39,7 +39,7 @@ class CellReader:
             return
         faults = sorted(self._faults, key=lambda fault: fault[0])
         details = [
-            f"Row {self._sheet.rows[row]}, {column.header}: {column.cells[row][:200]!r} {complaint}."
+            f"{self._sheet.place(row)}, {column.header}: {column.cells[row][:200]!r} {complaint}."
             for row, column, complaint in faults[:_MOST_DETAILS]
         ]
         if len(faults) > _MOST_DETAILS:
@@ -66,12 +66,17 @@ class CellReader:
         )
 
     def numbers(self, column: Column, unit: str = "") -> tuple[np.ndarray, str]:
-        """The values and their unit, which is the cells' own unless one is given."""
-        found = unit or column.numbers.unit
-        bare = bool(unit) or f"({found})" in column.header
-        values, faults = column.numbers.settled(self._convention_of(column), found, bare=bare)
+        """The values and their unit, which is the one that most cells have unless one is given."""
+        numbers, header = column.numbers, column.header
+        named = next((each for each in (numbers.unit, *numbers.units) if names_unit(header, each)), "")
+        expected = CLOCK if numbers.unit == CLOCK else unit or named or numbers.unit
+        # Under a header in other units, such as "(months)" over "2 years", a bare number could be in either.
+        bare = expected != CLOCK and (bool(unit or named) or not (is_multiplier(expected) or "(" in header))
+        values, faults = numbers.settled(self._convention_of(column), expected, bare=bare)
         self._note(column, faults)
-        return values, found
+        # A workbook shows the cells under "Share (%)" as percentages, whether or not the scale has that unit.
+        own = numbers.unit == expected != CLOCK and not (column.scale and named == "%")
+        return values, unit or (expected if own else "")
 
     def scores(self, column: Column, criterion: Criterion) -> tuple[np.ndarray, Criterion]:
         if not criterion.levels:
@@ -113,7 +118,7 @@ class CellReader:
             elif name in first_rows:
                 self._note(column, {row: f"is also the name of {first_rows[name]}: give each project its own"})
             else:
-                first_rows[name] = f"row {self._sheet.rows[row]}"
+                first_rows[name] = self._sheet.place(row).lower()
         return tuple(names)
 
     def extra(self, column: Column) -> tuple[str, ...]:
@@ -141,7 +146,7 @@ def check_shape(headers: Sequence[str], criteria: int, categories: int) -> None:
 
 
 def build_table(sheet: Sheet, readings: Sequence[Reading]) -> Table:
-    """The table that `readings`, one a column, make of `sheet`. It ignores their questions."""
+    """The table that `readings`, one a column, make of `sheet`."""
     return assemble(sheet, readings)
 
 

@@ -67,6 +67,14 @@ def rename_column(table: Table, old: str, new: str) -> Table:
     )
 
 
+def renamed_words(old: Sequence[str], new: Sequence[str]) -> dict[str, str]:
+    """New words by old ones, where each change is a new word in the place of a dropped one."""
+    changed = {was: now for was, now in zip(old, new, strict=False) if was != now}
+    present = {word.casefold() for word in new}
+    moved = any(was.casefold() in present - {now.casefold()} for was, now in changed.items())
+    return changed if len(old) == len(new) and not moved else {}
+
+
 def set_scale(table: Table, header: str, scale: str) -> Table:
     """Read a column's text on another scale. "ignore" makes it an extra, and any other scale a criterion."""
     if header == table.rating_header:
@@ -76,7 +84,7 @@ def set_scale(table: Table, header: str, scale: str) -> Table:
         return _checked(replace(rest, extras={**table.extras, header: tuple(column_cells(table, header))}))
     criterion = parse_criterion(header, scale, old.unit if old else "")
     position = table.column(header) if old else len(table.criteria)
-    if old and not old.levels and not criterion.levels:
+    if old and ((not old.levels and not criterion.levels) or renamed_words(old.levels, criterion.levels)):
         scores = table.scores[:, position]
     else:
         scores, criterion = column_scores(table, header, criterion)
@@ -91,7 +99,7 @@ def set_categories(table: Table, labels: Sequence[str]) -> Table:
     old, new = table.categories, checked_levels(table.rating_header, labels)
     positions = {label.casefold(): position for position, label in enumerate(new)}
     moves = [positions.get(label.casefold()) for label in old]
-    if len(new) == len(old) and all(move in (None, position) for position, move in enumerate(moves)):
+    if renamed_words(old, new):
         moves = list(range(len(old)))
     lowest, highest, faults = table.lowest.copy(), table.highest.copy(), []
     for low, high in sorted(

@@ -8,7 +8,9 @@ import re
 import zipfile
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import cache
 from itertools import chain, islice, repeat
+from string import digits
 from xml.etree import ElementTree
 
 from ncs_core.tables.files import Rows
@@ -16,9 +18,6 @@ from ncs_core.tables.numbers import parse_number
 from ncs_core.tables.sheet import MAX_COLUMNS, UNCALCULATED, cell_text
 
 _BUILT_IN_PERCENT = {"9", "10"}
-_CELL = r'<c r="([A-Z]+)([0-9]+)"'
-_ERROR = re.compile(_CELL + r'[^<>]* t="e"[^<>]*>(?:<f[^<]*(?:</f>)?)?<v>([^<]*)')
-_NO_RESULT = re.compile(_CELL + r'(?![^<>]* t="str")[^<>]*><f[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>')
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _ODS_CELLS = (f"{_TABLE}table-cell", f"{_TABLE}covered-table-cell")
 
@@ -38,7 +37,7 @@ def show_as_xls(rows: Rows, data: bytes, sheet: str) -> None:
 
 def show_as_ods(rows: Rows, archive: zipfile.ZipFile, sheet: str) -> None:
     xml = archive.read("content.xml")
-    if not re.search(rb'value-type="(?:percentage|error)"', xml):
+    if b"percentage" not in xml and b"error" not in xml:
         return
     pages = ElementTree.fromstring(xml).iter(f"{_TABLE}table")
     page = next(each for each in pages if each.get(f"{_TABLE}name") == sheet)
@@ -60,24 +59,42 @@ def _repeated(
 
 
 def show_as_xlsx(rows: Rows, archive: zipfile.ZipFile, sheet: str) -> None:
-    xml = archive.read(_sheet_path(archive, sheet)).decode(errors="replace")
-    if styles := _percent_styles(archive):
-        for cells, column, _ in _cells(rows, re.compile(_CELL + f' s="(?:{"|".join(styles)})"(?: t="n")?>'), xml):
-            cells[column] = _percentage(cells[column])
-    if ' t="e"' in xml:
-        for cells, column, found in _cells(rows, _ERROR, xml):
-            cells[column] = found[3]
-    if "</f>" in xml:
-        for cells, column, _ in _cells(rows, _NO_RESULT, xml):
-            cells[column] = UNCALCULATED
+    xml, percent = archive.read(_sheet_path(archive, sheet)), _percent_styles(archive)
+    if not percent and not any(sign in xml for sign in (b"f>", b'"e"', b"'e'")):
+        return  # no formula and no error either, which spares a large sheet its second reading
+    for row, column, cell in _xlsx_cells(xml):
+        if row >= len(rows) or column >= MAX_COLUMNS:
+            continue
+        kind, parts = cell.get("t", "n"), {_local(part): part.text for part in cell}
+        if kind == "e":
+            _reaching(rows[row], column)[column] = parts.get("v") or UNCALCULATED
+        elif "f" in parts and kind not in ("str", "inlineStr") and not parts.get("v"):
+            _reaching(rows[row], column)[column] = UNCALCULATED
+        elif kind == "n" and (stored := parts.get("v")) and cell.get("s", "0") in percent:
+            # Excel stores 0.07 with 17 digits. Only a number that needs them all is taken as it is stored.
+            short = float(f"{float(stored):.15g}") == float(stored)
+            rows[row][column] = _percentage(rows[row][column] if short else stored)
 
 
-def _cells(rows: Rows, pattern: re.Pattern[str], xml: str) -> Iterator[tuple[list[str], int, re.Match[str]]]:
-    """The row and the column of each cell that `pattern` finds within the table's rows."""
-    for found in pattern.finditer(xml):
-        column = sum((ord(letter) - 64) * 26**place for place, letter in enumerate(reversed(found[1]))) - 1
-        if (row := int(found[2]) - 1) < len(rows) and column < MAX_COLUMNS:
-            yield _reaching(rows[row], column), column, found
+def _xlsx_cells(xml: bytes) -> Iterator[tuple[int, int, ElementTree.Element]]:
+    """Each cell with its row and column from 0. One without an address follows the one before it."""
+    row = -1
+    for _, line in ElementTree.iterparse(io.BytesIO(xml)):
+        if line.tag.endswith("}row"):
+            row, column = int(line.get("r", row + 2)) - 1, -1
+            for cell in line:
+                column = _column_number(address.rstrip(digits)) if (address := cell.get("r")) else column + 1
+                yield row, column, cell
+            line.clear()
+
+
+@cache
+def _column_number(letters: str) -> int:
+    return sum((ord(letter) - 64) * 26**place for place, letter in enumerate(reversed(letters))) - 1
+
+
+def _local(element: ElementTree.Element) -> str:
+    return element.tag.rpartition("}")[2]
 
 
 def _sheet_path(archive: zipfile.ZipFile, sheet: str) -> str:

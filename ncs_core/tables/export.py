@@ -5,22 +5,25 @@ import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from decimal import Decimal
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from ncs_core.errors import InputError
 from ncs_core.model import Model
 from ncs_core.problem import Direction, Table
+from ncs_core.saving import save
 from ncs_core.tables.cells import cells_of, range_labels, readings_of
-from ncs_core.tables.numbers import beyond_doubt, number_text, parse_number
+from ncs_core.tables.numbers import beyond_doubt, names_unit, number_text, parse_number
 from ncs_core.tables.roles import rating_position
-from ncs_core.tables.scales import COMPUTED, IGNORE, RATING_PREFIX, SCALE, Reading, Role
+from ncs_core.tables.scales import COMPUTED, IGNORE, RATING_PREFIX, SCALE, Reading, Role, declared
 from ncs_core.tables.sheet import Column, cell_text
 from ncs_core.tables.spelling import free_name, shielded
 
 MODEL_HEADER = "Model rating"
 HEADING = {"bold": True, "bg_color": "#E8ECF2", "text_wrap": True}
+PERCENT = {"num_format": "0.0##%"}
 FAINT = {"font_color": "#666666"}
 _LONGEST_XLSX_CELL = 32_767
 
@@ -29,6 +32,11 @@ def holds_numbers(column: Column) -> bool:
     return column.scale == Role.CONFIDENCE or (
         column.scale.partition(" (")[0] in tuple(Direction) and " < " not in column.scale
     )
+
+
+def in_percent(header: str, unit: str) -> bool:
+    """A spreadsheet keeps 45% as 0.45, so a column into which people may type that must do the same."""
+    return unit == "%" or (not unit and names_unit(header, "%"))
 
 
 def _scale_cell(reading: Reading) -> str:
@@ -69,11 +77,17 @@ def table_csv(table: Table, model: Model | None = None) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
-class ExactNumber(float):
-    """XlsxWriter formats numbers with 16 digits, and some need 17."""
+class StoredNumber(float):
+    """A cell's number with all its digits: XlsxWriter formats 16, and some need 17."""
+
+    def __new__(cls, value: float | str, percent: bool) -> Self:
+        return super().__new__(cls, Decimal(str(value)).scaleb(-2 * percent))
+
+    def __init__(self, value: float | str, percent: bool) -> None:
+        self._text = str(Decimal(str(value)).scaleb(-2)) if percent else number_text(float(value))
 
     def __format__(self, _: str) -> str:
-        return number_text(float(self))
+        return self._text
 
 
 @contextmanager
@@ -102,11 +116,13 @@ def _is_plain_number(cell: str) -> bool:
 
 def write_columns(book: Any, page: Any, columns: list[Column]) -> None:
     """The header, the scale row and the projects, from the top left corner."""
-    indented = book.add_format({"indent": 1})
+    indented, percentage = book.add_format({"indent": 1}), book.add_format(PERCENT)
     for position, column in enumerate(columns):
         numeric = holds_numbers(column) or (
             column.scale == IGNORE and all(map(_is_plain_number, set(column.cells) - {""}))
         )
+        scale = declared(column.header, column.scale)
+        percent = holds_numbers(column) and in_percent(column.header, scale.unit if scale else "")
         top: dict[str, object] = {"text_wrap": True, "valign": "top"} | (
             {"align": "right"} if numeric else {"indent": 1}
         )
@@ -116,11 +132,13 @@ def write_columns(book: Any, page: Any, columns: list[Column]) -> None:
             if not cell:
                 continue
             if numeric:
-                page.write_number(row, position, ExactNumber(cell))
+                page.write_number(row, position, StoredNumber(cell, percent))
             else:
                 write_text(page, row, position, cell)
         longest = max(map(len, (column.header, column.scale, *column.cells[:200])))
-        page.set_column(position, position, min(max(longest + 7, 12), 44), None if numeric else indented)
+        page.set_column(
+            position, position, min(max(longest + 7, 12), 44), percentage if percent else None if numeric else indented
+        )
     page.freeze_panes(2, 1)
 
 
@@ -137,8 +155,4 @@ def write_table(table: Table, path: str | PathLike[str], model: Model | None = N
     writer = {".csv": table_csv, ".xlsx": table_xlsx}.get(path.suffix.lower())
     if writer is None:
         raise InputError(f"Cannot write {path.name}: its name must end in .csv or .xlsx.")
-    data = writer(table, model)
-    try:
-        path.write_bytes(data)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    save(path, writer(table, model))

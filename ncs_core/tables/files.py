@@ -6,6 +6,7 @@ import re
 from itertools import islice
 from os import PathLike
 from pathlib import Path
+from statistics import median_low
 from typing import IO, Any
 
 import pandas as pd
@@ -19,9 +20,14 @@ File = str | PathLike[str] | IO[Any]
 Source = File | pd.DataFrame
 Rows = list[list[str]]
 
-MAX_BYTES = 50 * 2**20
+# The largest table takes about 250 MB as CSV.
+MAX_BYTES = 300 * 2**20
+BLANKS = " "
 _SNIFFED = 4000
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])')
+_GAP = re.compile("  +")
+# A comma between digits may be a decimal mark.
+_PUNCTUATED = re.compile(r"[;\t|]|(?<![0-9]),|,(?![0-9])")
 _SCALE_ROW = re.compile(r'[\r\n]"?scale"? *([,;\t|])')
 
 
@@ -41,26 +47,32 @@ def contents(source: File) -> bytes | str:
     except (OSError, ValueError) as error:
         name = source if isinstance(source, str | PathLike) else "the file"
         raise InputError(f"Cannot read {name}: {getattr(error, 'strerror', None) or error}.") from None
-    check_bytes(len(data), "is")
+    if len(data) > MAX_BYTES:
+        raise InputError(f"This file is over the limit of {MAX_BYTES // 2**20} MB.")
     return data
 
 
-def check_bytes(size: int, verb: str) -> None:
-    if size > MAX_BYTES:
-        raise InputError(f"This file {verb} over the limit of {MAX_BYTES // 2**20} MB.")
-
-
-def decoded(data: bytes | str) -> str:
-    if isinstance(data, str):
-        return data.removeprefix("\ufeff")
+def _encoding_of(data: bytes) -> str:
     import chardet
 
     encodings = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
-    encoding = chardet.detect(data, include_encodings=encodings, max_bytes=MAX_BYTES)["encoding"]
+    return chardet.detect(data, include_encodings=encodings, max_bytes=MAX_BYTES)["encoding"] or "utf-8"
+
+
+def is_unicode(data: bytes | str) -> bool:
+    """Otherwise the bytes do not say which letters they stand for."""
+    return isinstance(data, str) or data.isascii() or _encoding_of(data).lower().startswith("utf")
+
+
+def decoded(data: bytes | str, encoding: str | None = None) -> str:
     try:
-        return data.decode(encoding or "utf-8")
+        return (data if isinstance(data, str) else data.decode(encoding or _encoding_of(data))).removeprefix("\ufeff")
     except UnicodeError:
-        raise InputError("This file is not text in a known encoding. Save it as CSV in UTF-8, or as xlsx.") from None
+        raise InputError(
+            f"This file is not text in {encoding or 'a known encoding'}. Name its encoding, or save it in UTF-8."
+        ) from None
+    except LookupError:
+        raise InputError(f"{encoding!r} is not an encoding. Use a name such as utf-8 or cp1250.") from None
 
 
 def text_rows(text: str, separator: str = "") -> tuple[Rows, str]:
@@ -68,6 +80,10 @@ def text_rows(text: str, separator: str = "") -> tuple[Rows, str]:
     if hint := _EXCEL_HINT.match(text):
         text = text[hint.end() :]
     separator = separator or (hint[1] if hint else _separator(text))
+    if separator == BLANKS:
+        text = re.sub(r"(?m)^ +| +(?=\r?$)", "", text)
+        if _is_aligned(text):
+            return text_rows(_GAP.sub("\t", text), "\t")[0], BLANKS
     # Strictly: an unclosed quote would swallow the rows after it.
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True, strict=True)
     rows: Rows = []
@@ -86,10 +102,22 @@ def text_rows(text: str, separator: str = "") -> tuple[Rows, str]:
 def _separator(text: str) -> str:
     if scale_row := _SCALE_ROW.search(text, 0, 100 * _SNIFFED):
         return scale_row[1]
+    sample = text if len(text) <= _SNIFFED else text[:_SNIFFED].rpartition("\n")[0] or text[:_SNIFFED]
+    lines = [line for line in sample.splitlines() if line.strip()]
+    if len(lines) > 1 and 2 * sum(" " in line.strip() and not _PUNCTUATED.search(line) for line in lines) > len(lines):
+        # Lines of "Night buses,400,6" look the same, but for their header.
+        commas = median_low(line.count(",") for line in lines)
+        if not any(line.count(",") >= commas > 0 and _PUNCTUATED.search(line) for line in lines[:5]):
+            return BLANKS
     import clevercsv
 
-    sample = text if len(text) <= _SNIFFED else text[:_SNIFFED].rpartition("\n")[0] or text[:_SNIFFED]
     dialect = clevercsv.Sniffer().detect(
         sample.encode(errors="replace").decode().replace("\0", ""), delimiters=list(",;\t|")
     )
     return (dialect and dialect.delimiter) or ","
+
+
+def _is_aligned(text: str) -> bool:
+    """Whether every line has wide gaps between its cells, so that a single blank lies within one."""
+    lines = [line for line in text[:_SNIFFED].splitlines() if re.search("[0-9]", line)][:-1]
+    return bool(lines) and 2 * sum(len(_GAP.findall(line)) > 1 for line in lines) > len(lines)

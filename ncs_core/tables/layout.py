@@ -1,5 +1,6 @@
 """Find the header, the scale row and the projects among a file's rows."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import zip_longest
@@ -8,14 +9,31 @@ import pandas as pd
 
 from ncs_core.errors import InputError
 from ncs_core.tables.clutter import without_clutter
-from ncs_core.tables.files import Rows
+from ncs_core.tables.files import BLANKS, Rows
 from ncs_core.tables.numbers import parse_number
 from ncs_core.tables.scales import COMPUTED, IGNORE, SCALE, checked_levels, declared, ordered
-from ncs_core.tables.sheet import SPARE_ROWS, UNCALCULATED, Column, Sheet, cell_text, check_size, series_cells
-from ncs_core.tables.spelling import cleaned, free_name, one_line
-from ncs_core.tables.vocabulary import star_count
+from ncs_core.tables.sheet import (
+    MAX_COLUMNS,
+    SPARE_ROWS,
+    UNCALCULATED,
+    Column,
+    Sheet,
+    cell_text,
+    check_size,
+    series_cells,
+)
+from ncs_core.tables.spelling import cleaned, free_name, is_missing, one_line, plain_words
+from ncs_core.tables.vocabulary import says_cost, says_key, says_name, says_note, says_rating, star_count
+from ncs_core.text import some_of
 
-_TOP = 50
+_TOP, _NEAR_TOP = 50, 4
+_DETAILS = ("locked", "confidence")
+_CRITERIA_LABEL = re.compile(r"(?:criteri(?:on|a)|criteres?|kriteri(?:um|en)|indicators?|attributes?)(?: projects?)?")
+_DIRECTION_LABEL = re.compile(
+    r"(?:preference )?directions?|preferences?|sense?|goal|type|min max|max min|better|objective"
+)
+_DIRECTION_SIGNS = dict.fromkeys(("+", "1", "+1", "benefit", "gain", "up", "higher", "more", "high"), "max")
+_DIRECTION_SIGNS |= dict.fromkeys(("-", "−", "-1", "cost", "down", "lower", "less", "low"), "min")
 _MOST_CELLS = 30_000_000
 
 
@@ -24,18 +42,20 @@ def sheet_of_rows(rows: Rows, separator: str = "") -> Sheet:
     if width * len(rows) > _MOST_CELLS:
         check_size(0, width)
     filled = [cells for cells in map(cleaned, zip_longest(*rows, fillvalue="")) if any(cells)]
-    check_size(len(rows), len(filled), slack=SPARE_ROWS)
     if len(filled) < 2:
         found = "has only one column" if filled else "is empty"
         raise InputError(f"This table {found}. It needs a header row, then a row a project, in columns.")
-    grid = Sheet(tuple(Column("", cells) for cells in filled), range(1, len(rows) + 1)).without_blank_rows()
-    start = _header_row(list(zip(*(column.cells[:_TOP] for column in grid.columns), strict=True)))
-    columns = tuple(Column(one_line(column.cells[start]), column.cells[start + 1 :]) for column in grid.columns)
-    sheet = _with_scale_row(Sheet(columns, grid.rows[start + 1 :], separator))
+    grid = Sheet(tuple(Column("", cells) for cells in filled), range(1, len(rows) + 1), separator).without_blank_rows()
+    start = _header_row([tuple(grid.cells(row)) for row in range(min(_TOP, len(grid)))])
+    grid = _upright(grid.set_aside(range(start), "titles"))
+    check_size(len(grid), len(grid.columns), slack=SPARE_ROWS)
+    columns = tuple(Column(one_line(column.cells[0]), column.cells[1:]) for column in grid.columns)
+    sheet = _with_scale_row(replace(grid, columns=columns, rows=grid.rows[1:]))
     if not any(column.scale for column in sheet.columns):
-        _refuse_missing_header(sheet, grid.rows[start])
+        _refuse_missing_header(sheet, grid.rows[0])
     _refuse_uncalculated(sheet)
-    return _with_headers(without_clutter(sheet))
+    sheet = _with_headers(without_clutter(sheet))
+    return _without_slips(sheet, rows, grid.rows[0]) if separator and not sheet.transposed else sheet
 
 
 def sheet_of_frame(frame: pd.DataFrame) -> Sheet:
@@ -49,20 +69,54 @@ def sheet_of_frame(frame: pd.DataFrame) -> Sheet:
         if isinstance(series.dtype, pd.CategoricalDtype) and series.dtype.ordered:
             scale = ordered(checked_levels(header, series_cells(series.dtype.categories)))
         columns.append(Column(header, series_cells(series), scale))
-    return _with_headers(_with_scale_row(Sheet(tuple(columns), range(1, len(frame) + 1)).without_blank_rows()))
+    sheet = _with_scale_row(Sheet(tuple(columns), range(1, len(frame) + 1)).without_blank_rows())
+    return _with_headers(without_clutter(sheet) if sheet.columns else sheet)
 
 
 def _is_value(cell: str) -> bool:
     return bool(parse_number(cell) or star_count(cell))
 
 
-def _is_scale_row(cells: Sequence[str]) -> bool:
-    """It is labelled "scale"; or it has no label, in a table without names, and holds nothing but scales."""
-    filled = [one_line(cell) for cell in cells if cell]
-    scales = [cell for cell in filled if cell.casefold() != SCALE and declared("", cell)]
-    if SCALE in map(str.casefold, filled):
-        return bool(scales) or not any(map(_is_value, filled))
-    return len(scales) == len(filled) > 0 and any(" < " in cell or cell[0].isalpha() for cell in scales)
+def _scales_in(cells: Sequence[str]) -> list[str] | None:
+    """The scales of a row that is labelled "scale", or holds nothing but directions and orders. Else None."""
+    label, *rest = cells = [one_line(cell) for cell in cells]
+    if SCALE in map(str.casefold, cells):
+        scales = any(cell.casefold() != SCALE and declared("", cell) for cell in cells)
+        return cells if scales or not any(map(_is_value, cells)) else None
+    if _DIRECTION_LABEL.fullmatch(" ".join(plain_words(label))):
+        dash_is_blank = not set(rest) <= {"+", "-", ""}
+        cells = [
+            "",
+            *("" if cell == "-" and dash_is_blank else _DIRECTION_SIGNS.get(cell.casefold(), cell) for cell in rest),
+        ]
+    elif label and not declared("", label):  # under any other label, only plain directions count
+        cells = ["", *rest]
+        if sum(found.scale in ("min", "max") for cell in rest if (found := declared("", cell))) < 2:
+            return None
+    filled = [cell for cell in cells if not is_missing(cell)]
+    worded = any(" < " in cell or cell[0].isalpha() or cell in "↑↓▲▼" for cell in filled)
+    if not worded or not all(declared("", cell) for cell in filled):
+        return None
+    return ["" if is_missing(cell) else cell for cell in cells]
+
+
+def _upright(grid: Sheet) -> Sheet:
+    """With a row a project, where the file has a column for each."""
+    if not 2 < len(grid) <= MAX_COLUMNS:
+        return grid
+    (corner, *headers), labels = grid.cells(0), grid.columns[0].cells[1:]
+    if any(map(says_rating, headers)) or _scales_in(grid.cells(1)):
+        return grid
+    starred = [[bool(star_count(cell)) for cell in grid.cells(row)[1:] if cell] for row in range(1, len(grid))]
+    by_stars = any(len(row) > 1 and all(row) for row in starred) and 2 * sum(map(any, starred)) <= len(starred)
+    by_label = says_rating(labels[-1]) and plain_words(labels[-1]) != ["star"]
+    named = _CRITERIA_LABEL.fullmatch(" ".join(plain_words(corner))) and not all(map(any, starred))
+    if not (by_stars or by_label or named):
+        return grid
+    columns = [Column("", tuple(grid.cells(row))) for row in range(len(grid))]
+    columns[0] = Column("", (corner if says_name(corner) else "Project", *headers))
+    turned = replace(grid, columns=tuple(columns), rows=range(1, len(headers) + 2), transposed=True)
+    return turned.noting("Each column was read as a project, and each row as a criterion.")
 
 
 def _header_row(top: list[tuple[str, ...]]) -> int:
@@ -70,11 +124,7 @@ def _header_row(top: list[tuple[str, ...]]) -> int:
     widths = [sum(map(bool, cells[1:])) for cells in top]
     wide = [row for row, width in enumerate(widths) if 2 * width >= max(widths)]
     for row in range(1, min(len(top), wide[0] + 3)):
-        if (
-            widths[row - 1]
-            and _is_scale_row(top[row])
-            and (row <= wide[0] + 1 or not any(map(_is_value, top[row - 1])))
-        ):
+        if widths[row - 1] and _scales_in(top[row]) and (row <= wide[0] + 1 or not any(map(_is_value, top[row - 1]))):
             return row - 1
     first = wide[0]
     for row in wide[1:3]:
@@ -88,12 +138,10 @@ def _with_scale_row(sheet: Sheet) -> Sheet:
     if not sheet.columns or not len(sheet):
         return sheet
     names = sheet.columns[0].cells
-    for row in [0, *(names.index(label) for label in (SCALE, SCALE.title()) if label in names)]:
-        cells = [column.cells[row] for column in sheet.columns]
-        if _is_scale_row(cells):
+    for row in [*range(min(_NEAR_TOP, len(sheet))), *(names.index(each) for each in (SCALE, "Scale") if each in names)]:
+        if cells := _scales_in(sheet.cells(row)):
             scaled = [
-                replace(column, scale=one_line(cell) or column.scale)
-                for column, cell in zip(sheet.columns, cells, strict=True)
+                replace(column, scale=cell or column.scale) for column, cell in zip(sheet.columns, cells, strict=True)
             ]
             kept = tuple(column for column in scaled if column.scale != COMPUTED)
             return replace(sheet, columns=kept).without_rows({row}).without_blank_rows()
@@ -110,11 +158,38 @@ def _refuse_uncalculated(sheet: Sheet) -> None:
 
 
 def _refuse_missing_header(sheet: Sheet, row: int) -> None:
-    headed = [column for column in sheet.columns[1:] if column.header]
-    if all(_is_value(column.header) or column.header in column.cells for column in headed) and not all(
-        column.header in column.cells for column in sheet.columns
-    ):
-        raise InputError(f"Row {row} holds a project, not headers. Add a first row that names each column.")
+    """Years or numbers may head the criteria, but then another header is a telling word."""
+    headers = [column.header for column in sheet.columns]
+    if all(column.header in column.cells for column in sheet.columns):
+        return
+    telling = any(says(header) for header in headers for says in (says_name, says_key, says_rating, says_cost))
+    like_cells = [_is_value(each.header) or each.header in each.cells for each in sheet.columns[1:] if each.header]
+    numeric = [each.header for each in sheet.columns[1:] if each.is_numeric and not is_missing(each.header)]
+    valued = bool(numeric) and all(map(_is_value, numeric))
+    if (not telling and (valued or any(set(header) <= set("★*") for header in headers if header))) or all(like_cells):
+        raise InputError(
+            f"The header is missing: row {row} holds a project, not headers. Add a first row that names each column."
+        )
+
+
+def _without_slips(sheet: Sheet, rows: Rows, header_row: int) -> Sheet:
+    """In text, a row with too few cells may lack any of them, and not just the last."""
+    headers = rows[header_row - 1]
+    width = max(at for at, header in enumerate(headers, 1) if header.strip())
+    needed = width
+    while needed > 1 and (says_rating(last := headers[needed - 1]) or says_note(last) or last.casefold() in _DETAILS):
+        needed -= 1
+    short = [row for row, number in enumerate(sheet.rows) if 1 < len(rows[number - 1]) < needed]
+    if short and (len(short) == len(sheet) or sheet.separator == BLANKS):
+        count = len(rows[sheet.rows[short[0]] - 1])
+        raise InputError(
+            f"{width} headers stand over {count} cells in {sheet.place(short[0]).lower()}. Give each row a cell for"
+            " each header, with ? for a missing score, and quote a header that has a blank in it."
+        )
+    if short:
+        places = some_of([sheet.place(row).lower() for row in short], 6)
+        return sheet.noting(f"Too few cells stand in {places}. The last ones were taken to be blank.")
+    return sheet
 
 
 def _with_headers(sheet: Sheet) -> Sheet:

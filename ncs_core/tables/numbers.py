@@ -16,8 +16,12 @@ _CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽₺]|k[$€£]|EUR|USD|GBP|CHF|CAD|
 _NUMBER = re.compile(
     rf"(?P<sign>[+-]?) ?(?P<before>{_CURRENCY}?) ?(?P<late_sign>[+-]?) ?"
     r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?[.,]?)(?P<power>(?:[eE][+-]?[0-9]+)?)"
-    r"(?P<last_sign>-?) ?(?P<after>(?:/ ?[0-9]+|(?:[^\W\d_]|[%‰°$€£¥₹₩₽₺])[^0-9()<>]{0,15}(?:(?<=[mO])[23]e?)?)?)"
+    r"(?P<last_sign>(?:-(?! ?[^\W\d]))?) ?(?P<after>(?![OoIl]*[Oo][OoIl]*$)"  # 9OO is a slip, and no unit
+    r"(?:/ ?[0-9]+|(?:[^\W\d_]|[%‰°$€£¥₹₩₽₺])[^0-9()<>]{0,15}(?:(?<=[mO])[23]e?)?)?|)"
 )
+_CLOCK = re.compile(r"([0-9]{1,4}):([0-5][0-9])(?::([0-5][0-9]))?")
+# Stands for the unit of 1:30, which is read as 90: of minutes or of seconds, the cell does not say.
+CLOCK = "h:mm"
 # Thin spaces and full-width forms. Superscripts stay as they are: 10² is not 102.
 _WIDE = re.compile("[\u2000-\u200a\u202f\u3000\uff01-\uffe6]")
 _BLANKS = MISSING | {word.upper() for word in MISSING}
@@ -48,6 +52,8 @@ def parse_number(cell: str) -> Number | None:
     """None for anything but a finite number. A doubtful one, such as 1,234, gets its value as a decimal."""
     text = _WIDE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), cell)
     text = text.translate(_SAME_SIGNS).removeprefix("'")
+    if clock := _CLOCK.fullmatch(text):
+        return Number(60 * int(clock[1]) + int(clock[2]) + int(clock[3] or 0) / 60, CLOCK)
     if text.startswith("(") and text.endswith(")"):
         text = f"-{text[1:-1].strip()}"
     found = _NUMBER.fullmatch(text) if len(text) < 400 else None
@@ -86,10 +92,16 @@ class Numbers:
         return self.values[~np.isnan(self.values)]
 
     @property
+    def units(self) -> Counter[str]:
+        return Counter(number.unit for number in self.unusual.values() if number.unit)
+
+    @property
     def unit(self) -> str:
-        """The commonest one."""
-        units = Counter(number.unit for number in self.unusual.values() if number.unit)
-        return max(units, key=units.__getitem__, default=self.shared_unit)
+        """The commonest one, if most numbers have a unit. One that stands in a few cells only may be a slip."""
+        units = self.units
+        commonest = max(units, key=units.__getitem__, default=self.shared_unit)
+        lead = 2 * units.total() - np.count_nonzero(self.known)
+        return commonest if not units or lead > 0 or (lead == 0 and is_multiplier(commonest)) else ""
 
     def settled(self, convention: Convention, unit: str, *, bare: bool) -> tuple[np.ndarray, dict[int, str]]:
         """The values, and what is wrong in each bad row. With `bare`, a number may leave out the unit."""
@@ -101,14 +113,15 @@ class Numbers:
             unusual = dict.fromkeys(np.flatnonzero(~np.isnan(values)).tolist(), Number(nan, self.shared_unit))
         for row, number in unusual.items():
             if number.unit and not same_unit(number.unit, unit):
-                faults[row] = f"is in {number.unit}, but the column {f'is in {unit}' if unit else 'has no unit'}"
+                rest = f"the column is in {unit}" if unit else "the other cells are plain numbers"
+                faults[row] = f"is in {number.unit}, but {rest}"
             elif number.doubt and not convention.get(number.doubt):
                 thousands = round(number.value * 1000)
                 if number.doubt in convention:
                     values[row] = thousands
                 else:
                     faults[row] = f"can be read in two ways: write {thousands} or {number.value:.4f}"
-        if not bare and is_multiplier(unit):
+        if unit and not bare:
             for row in np.flatnonzero(np.abs(values) > 0).tolist():
                 if row not in unusual or not unusual[row].unit:
                     faults[row] = f"lacks the {unit} that other cells have: write it in all of them or in none"
@@ -157,9 +170,15 @@ def same_unit(first: str, second: str) -> bool:
     return first == second
 
 
+def names_unit(header: str, unit: str) -> bool:
+    """'Cost (k€)' and 'Duration in months' name theirs."""
+    parts = [*re.findall(r"[(\[]([^()\[\]]+)", header), *re.split(r"[\s,()\[\]]+", header)]
+    return bool(unit) and any(same_unit(part, unit) for part in parts)
+
+
 def is_multiplier(unit: str) -> bool:
     """Whether 5 with this unit may be another amount than a bare 5."""
-    return bool(_MULTIPLIER.fullmatch(unit))
+    return unit == CLOCK or bool(_MULTIPLIER.fullmatch(unit))
 
 
 def number_text(value: float) -> str:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import filterfalse
 
 from ncs_core.errors import InputError
 from ncs_core.problem import UNRATED, Table
 from ncs_core.tables.spelling import is_missing, one_line
-from ncs_core.tables.vocabulary import star_count, star_label, whole_number
+from ncs_core.tables.vocabulary import half_count, numbered_word, star_count, star_label, whole_number
 from ncs_core.text import listed
 
 _FROM = re.compile(r"(?:at least|>=|≥) ?(.+)|(.+?) ?(?:(?:or|and) (?:better|more|above|higher|up)|\+)", re.IGNORECASE)
@@ -14,6 +15,11 @@ _UP_TO = re.compile(r"(?:at most|up to|<=|≤) ?(.+)|(.+?) (?:or|and) (?:worse|l
 _BETWEEN = re.compile(r"(?=( to | or | and |\.\.+|[-–—…]))", re.IGNORECASE)
 _OPENING = re.compile(r"^(?:from|between) ", re.IGNORECASE)
 _LONGEST_RANGE = 500
+_NOT_YET = re.compile(
+    r"pending|unrated|undecided|tbc|tba|n/?r|no rating|to (?:do|rate|decide)|en attente|non noté"
+    r"|(?:not(?: yet)?|to be) (?:rated|decided|scored|reviewed)(?: yet)?",
+    re.IGNORECASE,
+)
 LOCKS = dict.fromkeys(("yes", "y", "true", "1", "x", "lock", "locked", "oui", "vrai", "✓", "✔", "🔒"), True)
 LOCKS |= dict.fromkeys(("", "no", "n", "false", "0", "-", "unlocked", "non", "faux"), False)
 
@@ -24,19 +30,23 @@ class Levels:
     def __init__(self, levels: Sequence[str]) -> None:
         self.levels = levels
         self._positions = {level.casefold(): position for position, level in enumerate(levels)}
+        numbered = {str(pair[0]): at for at, level in enumerate(levels) if (pair := numbered_word(level))}
+        self._positions = numbered | self._positions
 
     def find(self, cell: str) -> int | None:
         spellings = [" ".join(cell.casefold().split())]
         count = stars[0] if (stars := star_count(cell)) else whole_number(cell)
         if count is not None:
             spellings += [str(count), star_label(min(count, 100))]
+        elif (halves := half_count(cell)) is not None:
+            spellings.append(f"{halves / 2:g}")
         return next((self._positions[each] for each in spellings if each in self._positions), None)
 
     def rating(self, cell: str) -> tuple[int, int] | None:
         """The lowest and highest category that a cell allows; None if it is no rating."""
         if (position := self.find(cell)) is not None:
             return position, position
-        if is_missing(cell):
+        if is_missing(cell) or _NOT_YET.fullmatch(cell):
             return UNRATED, UNRATED
         for low, high in _ranges(cell):
             lowest = 0 if low is None else self.find(low)
@@ -67,7 +77,7 @@ def _ranges(cell: str) -> Iterator[tuple[str | None, str | None]]:
 def rating_words(cells: Iterable[str]) -> list[str]:
     """The labels that ratings mention, with ranges taken apart. A hyphen inside a word is not a range."""
     words = []
-    for cell in cells:
+    for cell in filterfalse(_NOT_YET.fullmatch, cells):
         ends = next(([end for end in pair if end is not None] for pair in _ranges(cell)), [cell])
         spelled_out = any(f" {link} " in f" {cell.casefold()} " for link in ("to", "or", "at"))
         counted = all(star_count(end) or whole_number(end) is not None for end in ends)

@@ -1,25 +1,32 @@
 """Read a table from a file, pasted text or a DataFrame."""
 
+import logging
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import pandas as pd
 
 from ncs_core.errors import InputError
 from ncs_core.model import Model
-from ncs_core.problem import Table
+from ncs_core.problem import Direction, Table
 from ncs_core.tables.build import build_table
-from ncs_core.tables.files import Source, contents, decoded, text_rows
+from ncs_core.tables.files import Source, contents, decoded, is_unicode, text_rows
 from ncs_core.tables.guess import column_roles, read_columns
 from ncs_core.tables.layout import sheet_of_frame, sheet_of_rows
-from ncs_core.tables.numbers import same_unit
+from ncs_core.tables.matching import matched_columns, table_like
+from ncs_core.tables.numbers import CLOCK
 from ncs_core.tables.pymcda import is_pymcda, pymcda_sheet
-from ncs_core.tables.scales import IGNORE, Reading, Role, declared, ordered, scale_text
-from ncs_core.tables.sheet import Column, Sheet
+from ncs_core.tables.scales import IGNORE, RATING_PREFIX, Reading, Role, ordered
+from ncs_core.tables.sheet import Sheet
+from ncs_core.tables.spelling import one_line
 from ncs_core.tables.spreadsheets import is_workbook, workbook_rows
+from ncs_core.tables.vocabulary import says_priority, says_rating
 from ncs_core.text import listed
 
+_log = logging.getLogger(__name__)
 
-def read_sheet(source: Source, *, sheet: str | None = None) -> Sheet:
+
+def read_sheet(source: Source, *, sheet: str | None = None, encoding: str | None = None) -> Sheet:
     """The cells as text. `sheet` chooses among a workbook's sheets."""
     if isinstance(source, pd.DataFrame):
         return sheet_of_frame(source)
@@ -27,72 +34,79 @@ def read_sheet(source: Source, *, sheet: str | None = None) -> Sheet:
     if isinstance(data, bytes) and is_workbook(data):
         rows, separator = workbook_rows(data, sheet), ""
     else:
-        rows, separator = text_rows(decoded(data))
-    return pymcda_sheet(rows, separator) if is_pymcda(rows) else sheet_of_rows(rows, separator)
+        rows, separator = text_rows(decoded(data, encoding))
+    cells = pymcda_sheet(rows, separator) if is_pymcda(rows) else sheet_of_rows(rows, separator)
+    if separator and not encoding and not is_unicode(data):
+        note = "The file is not in Unicode, and was read as cp1252 (Western). If letters look wrong, name its encoding."
+        return cells.noting(note)
+    return cells
 
 
-def read_table(source: Source, *, sheet: str | None = None, like: Model | None = None) -> Table:
-    """Read a path, a file object or a DataFrame, or raise InputError.
+def read_table(
+    source: Source,
+    *,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    scales: Mapping[str, str] | None = None,
+    like: Model | None = None,
+) -> Table:
+    """Read a path, a file object or a DataFrame, or raise InputError. What is set aside or assumed is logged.
 
-    With `like`, the table gets that model's criteria and categories, its other columns become extras, and it needs no
-    rating column.
+    sheet: the sheet of a workbook.
+    encoding: that of a text file, where it is neither Unicode nor Windows-1252.
+    scales: by header, what the scale row would say, such as {"Cost": "min"}. They override the file's own.
+    like: a model whose criteria and categories the table gets. Its other columns become extras, and it needs no rating.
     """
-    cells = read_sheet(source, sheet=sheet)
-    if like is not None:
-        return _table_like(cells, like)
-    readings = read_columns(cells)
-    if questions := [reading.question for reading in readings if reading.question]:
+    cells = with_scales(read_sheet(source, sheet=sheet, encoding=encoding), scales or {})
+    if like is None:
+        readings = read_columns(cells)
+        _refuse_questions(readings)
+        table, notes = build_table(cells, readings), reading_notes(cells, readings)
+    else:
+        table, notes = table_like(cells, like, matched_columns(cells, like)), list(cells.notes)
+    for note in notes:
+        _log.warning("Note: %s", note)
+    return table
+
+
+def with_scales(sheet: Sheet, scales: Mapping[str, str]) -> Sheet:
+    """With these cells in its scale row."""
+    columns, headers = list(sheet.columns), [column.header.casefold() for column in sheet.columns]
+    for header, scale in scales.items():
+        if (key := one_line(str(header)).casefold()) not in headers:
+            known = listed(column.header for column in columns)
+            raise InputError(f"There is no column called {header!r} to give a scale. The table has {known}.")
+        at, cell = headers.index(key), one_line(scale if isinstance(scale, str) else ordered(scale))
+        # Under "Priority", min says which end of the rating is best. It does not make a criterion of it.
+        ranked = cell in (Direction.MIN, Direction.MAX) and says_priority(header)
+        if ranked and (reading := column_roles(sheet).get(at)) and reading.role is Role.RATING:
+            cell = f"{RATING_PREFIX} {cell}"
+        columns[at] = replace(columns[at], scale=cell)
+    return replace(sheet, columns=tuple(columns))
+
+
+def reading_notes(sheet: Sheet, readings: Sequence[Reading]) -> list[str]:
+    """What was set aside or assumed, in the rows and in the columns that have no scale."""
+    notes = list(sheet.notes)
+    for column, reading in zip(sheet.columns, readings, strict=True):
+        if reading.role is Role.CRITERION and reading.scale in tuple(Direction) and column.numbers.unit == CLOCK:
+            notes.append(f"{column.header} is read as a number: 1:30 is 90.")
+        elif not column.scale and reading.role is Role.EXTRA:
+            notes.append(f"{column.header} is kept as text: {reading.why}.")
+        elif not column.scale and reading.role is Role.RATING and not says_rating(column.header):
+            notes.append(f"{column.header} is taken for {reading.why}.")
+    return notes
+
+
+def _refuse_questions(readings: Sequence[Reading]) -> None:
+    def line(reading: Reading) -> str:
+        ways = [f"{scale!r} if {label[0].lower()}{label[1:]}" for label, scale in reading.answers]
+        ways = ways or ["its words from worst to best, such as 'C < B < A'"]
+        return f"{reading.question} Give {listed([*ways, f'{IGNORE!r} to set it aside'], 'or')}."
+
+    if asked := [each for each in readings if each.question]:
         raise InputError(
-            "Some columns need a scale. Under the header, add a row that starts with 'scale' and says for each of them"
-            " max, min, peak, ignore, or its words from worst to best, such as C < B < A.",
-            questions,
-        )
-    return build_table(cells, readings)
-
-
-def _table_like(sheet: Sheet, model: Model) -> Table:
-    headers = [column.header for column in sheet.columns]
-    positions = {header.casefold(): at for at, header in enumerate(headers)} | {h: at for at, h in enumerate(headers)}
-    found = [positions.get(each.name, positions.get(each.name.casefold())) for each in model.criteria]
-    if absent := [
-        repr(each.name) for each, at in zip(model.criteria, found, strict=True) if at is None or found.count(at) > 1
-    ]:
-        raise InputError(f"The model needs a column for {listed(absent)}. The table has {listed(headers)}.")
-    known = {
-        at: Reading(each.name, Role.CRITERION, scale_text(each), unit=each.unit)
-        for at, each in zip(found, model.criteria, strict=True)
-        if at is not None
-    }
-    for at, reading in known.items():
-        _check_unit(sheet.columns[at], reading.unit, typed=not sheet.separator)
-    roles = column_roles(sheet, known)
-    others = [at for at in range(len(headers)) if at not in known]
-    order, readings = [*known, *others], list(known.values())
-    for at in others:
-        if at not in roles or roles[at].role is Role.CRITERION:
-            readings.append(Reading(headers[at], Role.EXTRA, IGNORE))
-        else:
-            readings.append(
-                replace(roles[at], scale=ordered(model.categories)) if roles[at].role is Role.RATING else roles[at]
-            )
-    table = build_table(replace(sheet, columns=tuple(sheet.columns[at] for at in order)), readings)
-    return replace(table, criteria=model.criteria, categories=model.categories)
-
-
-def _check_unit(column: Column, unit: str, *, typed: bool) -> None:
-    """Scores in another unit than the model's would be sorted wrongly, without a sign of it."""
-    stated = reading.unit if (reading := declared(column.header, column.scale)) else ""
-    if stated and unit and not same_unit(stated, unit):
-        raise InputError(f"{column.header} is in {stated}, but the model has it in {unit}.")
-    if "%" not in (unit, found := stated or column.numbers.unit) or found == unit:
-        return
-    sizes = abs(column.numbers.known)
-    if found == "%" and not unit:
-        raise InputError(
-            f"{column.header} is in %, but the model has plain numbers. Write it as the model's table did."
-        )
-    if typed and sizes.any() and sizes.max() <= 1:
-        raise InputError(
-            f"The model has {column.header} in %, but these scores look like fractions. Write 12.5 for 12.5%, or if"
-            " they are percentages already, write 'max (%)' or 'min (%)' in the scale row."
+            "Some columns need a scale. Give it in a row under the header that starts with 'scale', with scales= in"
+            " the library, or with --scale COLUMN SCALE in the command.",
+            map(line, asked),
         )

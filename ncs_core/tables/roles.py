@@ -9,7 +9,16 @@ from ncs_core.problem import MAX_CATEGORIES, Direction
 from ncs_core.tables.ratings import rating_words
 from ncs_core.tables.scales import declared
 from ncs_core.tables.sheet import Column
-from ncs_core.tables.vocabulary import familiar_order, says_cost, says_key, says_name, says_rating, star_count
+from ncs_core.tables.vocabulary import (
+    familiar_order,
+    says_class,
+    says_cost,
+    says_key,
+    says_name,
+    says_raters,
+    says_rating,
+    star_count,
+)
 
 # Each range is a spelling of its own, so a rating column can hold more words than it has categories.
 MOST_SPELLINGS = 300
@@ -50,17 +59,32 @@ def rating_position(candidates: Mapping[int, Column], *, or_last: bool = True) -
     """The last column whose header says so, else the last with stars, else the last if it could be a rating."""
     backwards = sorted(candidates, reverse=True)
     headed = [position for position in backwards if says_rating(candidates[position].header)]
+    headed = [position for position in headed if not _is_theme(position, candidates)]
     if headed:
-        return next((position for position in headed if _could_be_rating(candidates[position])), headed[0])
+        headed.sort(key=lambda position: says_class(candidates[position].header) and not candidates[position].scale)
+        return next((position for position in headed if could_be_rating(candidates[position])), headed[0])
+    raters = (at for at in backwards if says_raters(candidates[at].header) and not candidates[at].scale)
+    if or_last and (position := next((at for at in raters if could_be_rating(candidates[at])), None)) is not None:
+        return position
     starred = (position for position in backwards if has_stars(candidates[position]))
     if (position := next(starred, None)) is not None:
         return position
-    if or_last and len(backwards) > 1 and _could_be_rating(candidates[backwards[0]]):
+    if or_last and len(backwards) > 1 and could_be_rating(candidates[backwards[0]]):
         return backwards[0]
     return None
 
 
-def _could_be_rating(column: Column) -> bool:
+def _is_theme(position: int, candidates: Mapping[int, Column]) -> bool:
+    """Words in no known order under "Category", before a column that looks more like the rating."""
+    column = candidates[position]
+    if not says_class(column.header) or column.scale or column.is_numeric or has_stars(column):
+        return False
+    later = (each for at, each in candidates.items() if at > position)
+    unordered = any(len(word) > 2 for word in column.words) and not familiar_order(column.words)
+    return unordered and any(has_stars(each) or says_raters(each.header) for each in later)
+
+
+def could_be_rating(column: Column) -> bool:
     if reading := declared(column.header, column.scale):
         return reading.scale not in tuple(Direction)
     if says_cost(column.header) or len(column.words) > MOST_SPELLINGS:

@@ -1,5 +1,6 @@
-"""Edits to the projects: cells changed, and rows added or removed."""
+"""Edits to the projects: cells changed, and rows added, removed or sorted."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -7,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from ncs_core.errors import InputError
-from ncs_core.problem import Criterion, Table, stars
+from ncs_core.problem import Criterion, Direction, Table, stars
 from ncs_core.tables.build import assemble
-from ncs_core.tables.cells import readings_of
+from ncs_core.tables.cells import column_numbers, criterion_called, number_columns, readings_of
 from ncs_core.tables.numbers import ON_SCREEN, is_multiplier
 from ncs_core.tables.sheet import Column, Sheet, check_size, series_cells
 from ncs_core.text import listed
@@ -47,3 +48,21 @@ def replace_cells(table: Table, cells: pd.DataFrame, rows: slice | None = None) 
         **spliced,
         extras={header: old[before] + part.extras[header] + old[after] for header, old in table.extras.items()},
     )
+
+
+def sorted_by(table: Table, header: str) -> Table:
+    """Best first by a criterion or the rating, and alphabetically by any other column. Blanks come last."""
+    if header == table.rating_header:
+        return table.take(np.argsort(-(table.lowest + table.highest), kind="stable"))
+    if header != table.name_header and (criterion := criterion_called(table, header)):
+        sign = 1 if criterion.direction is Direction.MIN else -1
+        return table.take(np.argsort(sign * table.scores[:, table.column(header)], kind="stable"))
+    if header in number_columns(table):
+        return table.take(np.argsort(column_numbers(table, header), kind="stable"))
+    cells = table.extras.get(header, table.names)
+    return table.take(sorted(range(len(table)), key=lambda row: (not cells[row], _natural(cells[row]))))
+
+
+def _natural(text: str) -> list[str]:
+    """So that p2 comes before p10."""
+    return [part.zfill(20) if part.isdigit() else part for part in re.split("([0-9]+)", text.casefold())]

@@ -16,6 +16,10 @@ IGNORE = "ignore"
 COMPUTED = "ignore (computed)"
 RATING_PREFIX = "rating:"
 _DIRECTION = re.compile(r"(max|min|peak)(?:imi[sz]e)?(?: ?\(((?!.* < ).*)\))?", re.IGNORECASE)
+_SPELLED_OUT = {
+    Direction.MAX: re.compile(r"(?:more|higher|high|larger|bigger)(?: is | = | )(?:better|best|good)|maximum|[↑▲]"),
+    Direction.MIN: re.compile(r"(?:less|lower|low|smaller|fewer)(?: is | = | )(?:better|best|good)|minimum|[↓▼]"),
+}
 
 
 class Role(StrEnum):
@@ -29,7 +33,10 @@ class Role(StrEnum):
 
 @dataclass(frozen=True)
 class Reading:
-    """How one column is read. `question` is set where only the user can tell, and `scale` is then a proposal."""
+    """How one column is read. Where only the user can tell, there is a `question`, and no `scale`.
+
+    Its answer is one of the `answers`, each a label and a scale, or else an order of the `words`.
+    """
 
     header: str
     role: Role
@@ -37,6 +44,8 @@ class Reading:
     why: str = ""
     question: str = ""
     unit: str = ""
+    answers: tuple[tuple[str, str], ...] = ()
+    words: tuple[str, ...] = ()
 
 
 def declared(header: str, cell: str) -> Reading | None:
@@ -52,6 +61,9 @@ def declared(header: str, cell: str) -> Reading | None:
         return Reading(header, Role.RATING, cell[len(RATING_PREFIX) :].strip(), why)
     if found := _DIRECTION.fullmatch(cell):
         return Reading(header, Role.CRITERION, found[1].lower(), why, unit=found[2] or "")
+    for direction, spelling in _SPELLED_OUT.items():
+        if spelling.fullmatch(word):
+            return Reading(header, Role.CRITERION, direction.value, why)
     return Reading(header, Role.CRITERION, cell, why) if len(_split(cell)) > 1 else None
 
 

@@ -1,9 +1,9 @@
 """A table's cells as text, before they are given a meaning."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
 from functools import cached_property
 from itertools import compress
 
@@ -14,6 +14,7 @@ from ncs_core.errors import InputError
 from ncs_core.problem import MAX_PROJECTS
 from ncs_core.tables.numbers import Numbers, beyond_doubt, number_text, parse_numbers
 from ncs_core.tables.spelling import cleaned, is_missing
+from ncs_core.text import some_of
 
 MAX_COLUMNS = 250
 # Room for titles, empty rows and notes, before it is known which rows are projects.
@@ -46,14 +47,36 @@ class Column:
 
 @dataclass(frozen=True)
 class Sheet:
-    """`rows` has each project's row number in the file. `separator` is empty unless the file was text."""
+    """`rows` has each project's row number in the file, or if it was `transposed`, its column's.
+
+    `separator` is empty unless the file was text. `notes` say what was set aside or assumed on the way here.
+    """
 
     columns: tuple[Column, ...]
     rows: Sequence[int]
     separator: str = ""
+    notes: tuple[str, ...] = ()
+    transposed: bool = False
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    def place(self, row: int) -> str:
+        """Where a project stands in the file."""
+        return f"{'Column' if self.transposed else 'Row'} {self.rows[row]}"
+
+    def cells(self, row: int) -> list[str]:
+        return [column.cells[row] for column in self.columns]
+
+    def noting(self, note: str) -> "Sheet":
+        return replace(self, notes=(*self.notes, note))
+
+    def set_aside(self, rows: Collection[int], what: str) -> "Sheet":
+        """Without these rows, and with a note that names them."""
+        if not rows:
+            return self
+        named = [f"{self.place(row).lower()} (“{next(filter(None, self.cells(row)))[:40]}”)" for row in sorted(rows)]
+        return self.without_rows(set(rows)).noting(f"Set aside as {what}: {some_of(named, 6)}.")
 
     def to_frame(self, rows: int | None = None) -> pd.DataFrame:
         """The first `rows` projects, for a preview."""
@@ -91,6 +114,9 @@ def cell_text(value: object) -> str:
     if isinstance(value, float | np.floating):
         # Through str, a float32 keeps its shortest decimal.
         return beyond_doubt(number_text(value if type(value) is float else float(str(value))))
+    if isinstance(value, timedelta):
+        minutes, seconds = divmod(round(value.total_seconds()), 60)
+        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
     if value is None or value is pd.NA or value is pd.NaT:
         return ""
     return str(value.date() if isinstance(value, datetime) and value.time() == time() else value)

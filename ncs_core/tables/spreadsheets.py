@@ -10,7 +10,7 @@ import pandas as pd
 
 from ncs_core.errors import InputError
 from ncs_core.tables.displayed import show_as_ods, show_as_xls, show_as_xlsx
-from ncs_core.tables.files import Rows, Source, check_bytes, contents
+from ncs_core.tables.files import Rows, Source, contents
 from ncs_core.tables.sheet import SPARE_ROWS, cell_text, check_size
 from ncs_core.text import listed
 
@@ -18,6 +18,14 @@ if TYPE_CHECKING:
     from python_calamine import CalamineWorkbook
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+# A real workbook unpacks to some ten times its size, and the largest table to about 700 MB.
+_ANY_UNPACKED, _MOST_UNPACKED, _TIGHTEST = 50 * 2**20, 2**30, 60
+
+
+def _check_unpacked(data: bytes) -> None:
+    limit = min(max(_ANY_UNPACKED, _TIGHTEST * len(data)), _MOST_UNPACKED)
+    if sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(data)).infolist()) > limit:
+        raise InputError(f"This file unpacks to over the limit of {limit // 2**20} MB.")
 
 
 def is_workbook(data: bytes | str) -> bool:
@@ -30,7 +38,7 @@ def _opened(data: bytes) -> Iterator["CalamineWorkbook"]:
 
     try:
         if data.startswith(_ZIP):
-            check_bytes(sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(data)).infolist()), "unpacks to")
+            _check_unpacked(data)
         yield CalamineWorkbook.from_filelike(io.BytesIO(data))
     except (InputError, KeyboardInterrupt, SystemExit):
         raise

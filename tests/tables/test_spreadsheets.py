@@ -84,8 +84,8 @@ def test_size_limits(tmp_path):
     with pytest.raises(InputError, match="unpacks to over the limit of 50 MB"):
         read_table(packed)
     with (tmp_path / "big.csv").open("wb") as file:
-        file.truncate(51 * 2**20)
-    with pytest.raises(InputError, match="is over the limit of 50 MB"):
+        file.truncate(301 * 2**20)
+    with pytest.raises(InputError, match="is over the limit of 300 MB"):
         read_table(tmp_path / "big.csv")
 
 

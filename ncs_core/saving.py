@@ -1,0 +1,51 @@
+"""Write a file whole, or leave it as it was."""
+
+import os
+import secrets
+import shutil
+from os import PathLike
+from pathlib import Path
+
+from ncs_core.errors import InputError
+
+
+def check_writable(path: Path) -> None:
+    """Before long work whose result would go to `path`."""
+    if path.is_dir():
+        raise InputError(f"Cannot write {path}: it is a folder.")
+    if not (folder := path.resolve().parent).is_dir() and not _is_device(path):
+        raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
+    if (path.exists() and not os.access(path, os.W_OK)) or not (_is_device(path) or os.access(folder, os.W_OK)):
+        raise InputError(f"Cannot write {path}: it or its folder is read-only.")
+
+
+def save(target: str | PathLike[str], content: bytes | str) -> None:
+    """Replace a file in one step, or raise InputError. Text is written in UTF-8."""
+    check_writable(path := Path(target))
+    data = content.encode() if isinstance(content, str) else content
+    try:
+        if _is_device(path):
+            path.write_bytes(data)
+        else:
+            _replace(path.resolve(), data)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def _is_device(path: Path) -> bool:
+    """Such as /dev/stdout, which cannot be replaced."""
+    return path.exists() and not path.is_file()
+
+
+def _replace(path: Path, data: bytes) -> None:
+    draft = path.with_name(f".{secrets.token_hex(6)}.tmp")
+    try:
+        with draft.open("xb") as file:
+            if path.exists():
+                shutil.copymode(path, draft)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
