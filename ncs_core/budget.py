@@ -46,6 +46,12 @@ class Budget:
         part._on_progress = None if quiet else lambda progress: self.report(**vars(progress))
         return part
 
+    def afterwards(self, seconds: float) -> "Budget":
+        """For tidying up an answer: it has `seconds` even once this budget has run out, but none after Stop."""
+        part = Budget(seconds)
+        part._stop = self._stop
+        return part
+
     def extend(self, seconds: float) -> None:
         """Give back time that should not count, here and in the budget that this one is a share of."""
         self.deadline += seconds

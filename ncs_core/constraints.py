@@ -16,6 +16,7 @@ from ncs_core.model import Model
 from ncs_core.model.sorter import accepted
 from ncs_core.problem import Direction, Table
 from ncs_core.tables import column_cells, column_numbers
+from ncs_core.text import decimal
 from ncs_core.upsets import Votes, coalition, everyone
 from ncs_core.words.constraints import constraint_words
 
@@ -150,6 +151,14 @@ class Heavier(_InWords):
         )
 
 
+def _as_meant(number: float) -> Fraction:
+    """Fifteen digits drop the noise of spreadsheet arithmetic, such as 0.30000000000000004. Thirds stay thirds."""
+    rounded = Fraction(f"{number:.15g}")
+    if float(rounded) != number and float(share := Fraction(number).limit_denominator(12)) == number:
+        return share
+    return rounded
+
+
 @dataclass(frozen=True)
 class Limit(_InWords):
     """Bounds on a set of projects: on their number, or on the total of their `weight` column.
@@ -165,9 +174,22 @@ class Limit(_InWords):
 
     def scaled_integers(self, table: Table) -> tuple[list[int], int | None, int | None]:
         """Each project's amount and the two bounds, scaled to whole numbers so that sums are exact."""
+        amounts, scaled = self._scaled(table)
+        low, high = (None if end is None else scaled[end] for end in (self.at_least, self.at_most))
+        return [scaled[amount] for amount in amounts], low, high
+
+    def scale(self, table: Table) -> int:
+        """What `scaled_integers` multiplies by."""
+        return self._scaled(table)[1][1.0]
+
+    def _scaled(self, table: Table) -> tuple[list[float], dict[float, int]]:
         ends = [end for end in (self.at_least, self.at_most) if end is not None]
         if not ends or not all(map(isfinite, ends)):
             raise InputError("A quota or a limit needs a number for at_least or at_most.")
+        if ends != sorted(ends):
+            raise InputError(f"Nothing is at least {decimal(ends[0])} and at most {decimal(ends[1])}.")
+        if not self.weight and min(ends) < 0:
+            raise InputError("A number of projects cannot be negative.")
         counts = np.ones(len(table), dtype=bool)
         if self.group:
             header, value = self.group
@@ -179,12 +201,9 @@ class Limit(_InWords):
         amounts = np.where(counts, column_numbers(table, self.weight) if self.weight else 1.0, 0.0)
         if len(blank := np.flatnonzero(np.isnan(amounts))):
             raise InputError(f"{self.weight} is needed for every project that counts.", table.names_of(blank))
-        # Twelve digits drop the noise of spreadsheet arithmetic, such as 0.30000000000000004.
-        exact = {number: Fraction(f"{number:.12g}") for number in {*amounts.tolist(), *ends}}
+        exact = {number: _as_meant(number) for number in {*amounts.tolist(), *ends, 1.0}}
         scale = lcm(*(fraction.denominator for fraction in exact.values()))
-        scaled = {number: int(fraction * scale) for number, fraction in exact.items()}
-        low, high = (None if end is None else scaled[end] for end in (self.at_least, self.at_most))
-        return [scaled[amount] for amount in amounts.tolist()], low, high
+        return amounts.tolist(), {number: int(fraction * scale) for number, fraction in exact.items()}
 
     def allows(self, table: Table, chosen: np.ndarray) -> bool:
         amounts, low, high = self.scaled_integers(table)
@@ -204,5 +223,18 @@ class Quota(Limit):
     def holds(self, model: Model, table: Table) -> bool:
         return self.allows(table, model.sort(model.scores_of(table)) > boundary_below(table, self.category))
 
+    def overrules(self, model: Model, table: Table) -> bool:
+        """Whether the model keeps it, but would not if the rated projects had the committee's ratings."""
+        levels = model.sort(model.scores_of(table))
+        as_rated = np.where(model.overrules(table), levels.clip(table.lowest, table.highest), levels)
+        return self.holds(model, table) and not self.allows(table, as_rated > boundary_below(table, self.category))
+
 
 Constraint = Threshold | Coalition | Required | Heavier | Quota
+
+
+def named_columns(each: Constraint | Limit) -> set[str]:
+    """The headers that a constraint or a limit speaks of."""
+    named = vars(each)
+    single = (*map(named.get, ("criterion", "than", "weight")), (named.get("group") or (None,))[0])
+    return {*named.get("criteria", ()), *filter(None, single)}

@@ -1,5 +1,7 @@
 """Linear and integer programs, on HiGHS."""
 
+import threading
+from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
 from math import inf
 
@@ -7,6 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ncs_core.budget import Budget
+
+_GLANCE_SECONDS, _GRACE_SECONDS = 0.05, 0.5
 
 
 @dataclass(frozen=True)
@@ -48,27 +52,60 @@ class Program:
         self.rows += len(used)
         return np.arange(self.rows - len(used), self.rows)
 
-    def solve(self, budget: Budget, *, relaxed: bool = False, nodes: int | None = None) -> Solution:
-        """A limit on `nodes` bounds the work and, unlike the clock, repeats exactly."""
+    def solve(
+        self, budget: Budget, *, relaxed: bool = False, nodes: int | None = None, tolerance: float = 1e-9
+    ) -> Solution:
+        """A limit on `nodes` bounds the work and, unlike the clock, repeats exactly.
+
+        HiGHS runs on a thread of its own. There no earlier run has fixed its number of threads, its callbacks cannot
+        swallow Ctrl-C, and it can be left behind in a step that does not look at the clock.
+        """
+        outcome: Future[Solution] = Future()
+        ended = threading.Event()
+
+        def run() -> None:
+            try:
+                outcome.set_result(self._run(budget.remaining, ended, relaxed, nodes, tolerance))
+            except Exception as error:
+                outcome.set_exception(error)
+
+        if not budget.spent:
+            threading.Thread(target=run, name="HiGHS", daemon=True).start()
+            try:
+                while not wait([outcome], _GLANCE_SECONDS).done and not budget.spent:
+                    pass
+            finally:
+                ended.set()
+                wait([outcome], _GRACE_SECONDS)
+        return outcome.result() if outcome.done() else Solution(None, False, -inf, np.zeros(self.rows))
+
+    def _run(
+        self, seconds: float, ended: threading.Event, relaxed: bool, nodes: int | None, tolerance: float
+    ) -> Solution:
         import highspy
+
+        def checked(status: object) -> None:
+            if status == highspy.HighsStatus.kError:
+                raise RuntimeError("HiGHS refused a program. Please report this table.")
 
         cost, low, high, whole = np.concatenate(self._variables, axis=1)
         integer = whole.any() and not relaxed
         highs = highspy.Highs()
-        options = {"output_flag": False, "threads": 1, "mip_rel_gap": 0.0, "time_limit": max(budget.remaining, 1e-3)}
-        options |= {"mip_feasibility_tolerance": 1e-9, "mip_heuristic_run_feasibility_jump": False}
+        options = {"output_flag": False, "threads": 1, "mip_rel_gap": 0.0, "time_limit": max(seconds, 1e-3)}
+        options |= {"mip_feasibility_tolerance": tolerance, "mip_heuristic_run_feasibility_jump": False}
         options |= {} if integer else {"presolve": "off"}  # type: ignore[dict-item]
         for option, value in (options | ({} if nodes is None else {"mip_max_nodes": nodes})).items():
-            highs.setOptionValue(option, value)
-        highs.addCols(self.columns, cost, low, high, 0, [], [], [])
+            checked(highs.setOptionValue(option, value))
+        checked(highs.addCols(self.columns, cost, low, high, 0, [], [], []))
         if self.rows:
             lengths, variables, factors = (np.concatenate(part) for part in zip(*self._entries, strict=True))
             starts = np.cumsum(lengths) - lengths
-            highs.addRows(self.rows, *np.concatenate(self._bounds, axis=1), len(factors), starts, variables, factors)
+            bounds = np.concatenate(self._bounds, axis=1)
+            checked(highs.addRows(self.rows, *bounds, len(factors), starts, variables, factors))
         if integer:
-            highs.changeColsIntegrality(self.columns, np.arange(self.columns), whole.astype(np.uint8))
-            highs.cbMipInterrupt += lambda event: event.interrupt(budget.spent)
-        highs.run()
+            checked(highs.changeColsIntegrality(self.columns, np.arange(self.columns), whole.astype(np.uint8)))
+            highs.cbMipInterrupt += lambda event: event.interrupt(ended.is_set())
+        highs.run()  # the model's status says how it ended
         status, info, solution = highs.getModelStatus(), highs.getInfo(), highs.getSolution()
         feasible = info.primal_solution_status == highspy.kSolutionStatusFeasible
         return Solution(

@@ -1,5 +1,6 @@
 """Why this rating, and what would it take: answers about one project in one model."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from math import inf, isnan
 
@@ -12,8 +13,11 @@ from ncs_core.constraints import Quota
 from ncs_core.errors import Undecided
 from ncs_core.model import Model
 from ncs_core.problem import ALWAYS, NEVER, UNRATED, Span, Table
-from ncs_core.upsets import Roots, Votes, coalition, members
+from ncs_core.upsets import Roots, Upset, Votes, coalition, members
 from ncs_core.words.explanations import moves, why, why_not_more
+
+WAYS_SHOWN = 5
+_TRIES, _EASIEST = 1000, 20
 
 
 @dataclass(frozen=True)
@@ -68,22 +72,27 @@ def explain(model: Model, table: Table, project: str) -> Explanation:
     if level not in model.boundaries:
         return Explanation(model, project, level, hoped, met, enough, (), ())
     vetoed = tuple(np.flatnonzero(model.vetoed(scores, level)[0]).tolist())
-    return Explanation(model, project, level, hoped, met, enough, _gains(model, level, scores), vetoed)
+    gains = _left_to_reach(model, level, scores).minimal()
+    return Explanation(model, project, level, hoped, met, enough, gains, vetoed)
 
 
 def improvements(model: Model, table: Table, project: str) -> list[Improvement]:
-    """Every minimal set of improvements that gains a category in this model, the smallest first."""
+    """Every minimal set of improvements that gains a category in this model, the easiest first.
+
+    Where they are too many to list, and the explanation's `gains` is None, these are the easiest that a search finds.
+    """
     scores, lacks = _scores(model, table, project)[0], explain(model, table, project)
-    if lacks.gains is None:
-        raise Undecided("This rule leaves too many ways up to list.")
-    found = []
-    for gain in lacks.gains:
+    if lacks.level not in model.boundaries:
+        return []
+    steps = _steps(model.profiles[lacks.level], model.scores_of(table), scores)
+    found, gains = [], lacks.gains or _easy_gains(_left_to_reach(model, lacks.level, scores[None]), steps)
+    for gain in sorted(gains, key=lambda gain: (len({*members(gain), *lacks.vetoed}), steps[members(gain)].sum())):
         spans = {i: (model.tolerated or ())[lacks.level][i] for i in lacks.vetoed}
         spans |= {i: model.profiles[lacks.level][i] for i in members(gain)}
         if NEVER not in spans.values():
             changes = [(model.criteria[i], scores[i], _nearest(span, scores[i])) for i, span in sorted(spans.items())]
             found.append(Improvement({criterion.name: to for criterion, _, to in changes}, moves(changes)))
-    return sorted(found, key=lambda each: len(each.scores))
+    return found
 
 
 def checked(question: Question, project: str, found: list[Improvement], *, budget: Budget) -> list[Improvement]:
@@ -110,11 +119,12 @@ def checked(question: Question, project: str, found: list[Improvement], *, budge
     ]
 
 
-def ways_up(question: Question, project: str, most: int | None = None, *, budget: Budget) -> list[Improvement]:
-    """The improvements in the question's model, of which the first `most` are checked against every model."""
+def ways_up(question: Question, project: str, *, budget: Budget) -> list[Improvement]:
+    """The improvements in the question's model. The first few are checked against every model, if there is time."""
     found = improvements(question.model, question.table, project) if question.model else []
-    first = checked(question, project, found[:most], budget=budget)
-    return first + found[len(first) :]
+    with suppress(Undecided):
+        found[:WAYS_SHOWN] = checked(question, project, found[:WAYS_SHOWN], budget=budget)
+    return found
 
 
 def slack(model: Model, table: Table, project: str) -> dict[str, Span]:
@@ -143,11 +153,39 @@ def _nearest(span: Span, score: float) -> float:
     return float(min(max(score, span.low), span.high))
 
 
-def _gains(model: Model, boundary: int, scores: np.ndarray) -> tuple[int, ...] | None:
-    """The minimal sets of criteria left to reach: the upset as it looks from what the project has."""
+def _left_to_reach(model: Model, boundary: int, scores: np.ndarray) -> Upset:
+    """The upset as it looks from what the project has."""
     reached = members(model.coalitions(scores, boundary)[0])
     profile = tuple(ALWAYS if i in reached else span for i, span in enumerate(model.profiles[boundary]))
-    return replace(model, profiles=(profile,) * len(model.profiles)).effective_upset(boundary).minimal()
+    return replace(model, profiles=(profile,) * len(model.profiles)).effective_upset(boundary)
+
+
+def _steps(profile: tuple[Span, ...], everyone: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """How far each threshold is, as a share of the table's range of scores. A missing score is a whole range away."""
+    widths = np.fmax.reduce(everyone) - np.fmin.reduce(everyone)
+    gaps = np.array([abs(_nearest(span, score) - score) for span, score in zip(profile, scores, strict=True)])
+    return np.nan_to_num(gaps / np.where(widths > 0, widths, 1), nan=1, posinf=1)
+
+
+def _easy_gains(upset: Upset, steps: np.ndarray) -> list[int]:
+    """Some minimal coalitions: from all criteria, each try drops those that it can spare, in an order of its own."""
+    rng = np.random.default_rng(0)
+    masks = rng.integers(0, 1 << upset.size, _TRIES)
+    worth = np.array([_worth(upset, masks, 1 << i) for i in range(upset.size)]) + 1e-6
+    noise = np.linspace(0, 1, _TRIES)[:, None] * rng.normal(size=(_TRIES, upset.size))
+    orders = (np.log(worth) - rng.random((_TRIES, 1)) * np.log(steps + 0.02) + noise).argsort(axis=1)
+    gains = np.full(_TRIES, (1 << upset.size) - 1)
+    for criteria in orders.T:
+        fewer = gains & ~(1 << criteria)
+        gains = np.where(upset.sufficient(fewer), fewer, gains)
+    found = set(gains[upset.sufficient(gains)].tolist())
+    return sorted(found, key=lambda gain: (gain.bit_count(), steps[members(gain)].sum(), gain))[:_EASIEST]
+
+
+def _worth(upset: Upset, masks: np.ndarray, bit: int) -> float:
+    """What a criterion adds to these coalitions, on average."""
+    measure = upset.count if isinstance(upset, Votes) else upset.sufficient
+    return float(measure(masks | bit).mean() - measure(masks & ~bit).mean())
 
 
 def _enough(model: Model, boundary: int, met: int) -> int:

@@ -8,6 +8,7 @@ from ncs_core.analysis.question import Question
 from ncs_core.budget import Budget
 from ncs_core.errors import Undecided
 from ncs_core.learning import Settings, Status, learn_with
+from ncs_core.learning.missing import fitted_to, unused_blanks, without_criteria
 from ncs_core.learning.sampling.posterior import Posterior
 from ncs_core.sat.demands import Demands
 from ncs_core.sat.fit import Fit
@@ -15,8 +16,17 @@ from ncs_core.sat.oracle import Oracle
 
 
 class Inquiry:
+    """`table` and `model` lack the criteria that learning leaves out."""
+
     def __init__(self, question: Question, budget: Budget) -> None:
-        self.table, self.family, self.model, self.budget = question.table, question.family, question.model, budget
+        self.table = without_criteria(
+            question.table, unused_blanks(question.table, question.constraints, question.model)
+        )
+        self.family, self.model, self.budget = (
+            question.family,
+            question.model and fitted_to(question.model, self.table),
+            budget,
+        )
         Settings.of(self.family).check(self.table, () if self.model else question.constraints)
         self.demands = Demands(self.table, question.constraints)
         self.oracle = Oracle(self.demands, self.family, budget)

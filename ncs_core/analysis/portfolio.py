@@ -1,19 +1,22 @@
 """Choose projects under a budget and other limits: the most top-rated ones, then the most of the next level."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from math import inf
+from dataclasses import dataclass
+from heapq import heappop, heappush
 
 import numpy as np
 
+from ncs_core.analysis.selection import Cap, CheapestFirst, goal_by_goal
 from ncs_core.budget import Budget
 from ncs_core.constraints import Limit
 from ncs_core.errors import InputError, Undecided
-from ncs_core.linear import Program
 from ncs_core.model import Model
 from ncs_core.problem import Table
-from ncs_core.tables import column_numbers
-from ncs_core.words.answers import left_out_sentence
+from ncs_core.words.answers import left_out_sentence, too_low_sentence
+
+_MOST_STEPS = 5000
+
+Curve = list[tuple[float, tuple[int, ...]]]
 
 
 @dataclass(frozen=True)
@@ -31,115 +34,137 @@ def standing(model: Model, table: Table) -> np.ndarray:
 
 
 def select_portfolio(
-    model: Model, table: Table, limits: Sequence[Limit], *, time_limit: float | Budget = 30
+    model: Model, table: Table, limits: Sequence[Limit], lowest: str | None = None, *, time_limit: float | Budget = 30
 ) -> Portfolio:
     """The projects to select within `limits`: the most of the best category, then of the next, then the cheapest.
 
+    lowest: the lowest category that may be selected, by default the second.
+
     Raises InputError if no selection meets the limits.
     """
-    if portfolio := _Selection(model, table, limits, Budget.of(time_limit)).best(thrifty=True):
+    choice = _Choice(model, table, limits, lowest, Budget.of(time_limit))
+    if portfolio := choice.portfolio(choice.best()):
         return portfolio
-    raise InputError("No selection meets all of these limits.", map(str, limits))
+    raise InputError(f"No selection of projects rated {choice.lowest} or better meets these limits.", map(str, limits))
 
 
 def why_left_out(
-    model: Model, table: Table, limits: Sequence[Limit], project: str, *, time_limit: float | Budget = 30
+    model: Model,
+    table: Table,
+    limits: Sequence[Limit],
+    project: str,
+    lowest: str | None = None,
+    *,
+    time_limit: float | Budget = 30,
 ) -> str:
     """What the best selection that includes the project gives up."""
-    budget = Budget.of(time_limit)
-    best = select_portfolio(model, table, limits, time_limit=budget)
-    forced = _Selection(model, table, limits, budget).best(table.row(project), keeping=best.selected)
-    return left_out_sentence(project, best, forced, table.categories)
+    budget, row = Budget.of(time_limit), table.row(project)
+    choice = _Choice(model, table, limits, lowest, budget)
+    if choice.levels[row] < 0:
+        return too_low_sentence(project, table.categories[standing(model, table)[row]], choice.lowest)
+    best = select_portfolio(model, table, limits, lowest, time_limit=budget)
+    forced = choice.best(forced=row, keeping=np.isin(table.names, best.selected))
+    return left_out_sentence(project, best, choice.portfolio(forced), table.categories)
 
 
 def spending_limit(limits: Sequence[Limit]) -> Limit | None:
-    """The budget: the first cap on a column's total over all projects."""
-    return next((each for each in limits if each.weight and each.at_most is not None and not each.group), None)
+    """The budget: the first limit that is just a cap on a column's total over all projects."""
+    return next((each for each in limits if each.weight and each.at_least is None and not each.group), None)
 
 
 def budget_curve(
-    model: Model, table: Table, limits: Sequence[Limit], *, points: int = 12, time_limit: float | Budget = 30
-) -> list[tuple[float, tuple[int, ...]]]:
-    """(budget, counts) of the best selection, from no budget to enough for all. Infeasible budgets are left out."""
-    if (cap := spending_limit(limits)) is None or cap.weight is None or cap.at_most is None:
+    model: Model, table: Table, limits: Sequence[Limit], lowest: str | None = None, *, time_limit: float | Budget = 30
+) -> Curve:
+    """Each budget at which the best selection improves, with its counts, which hold up to the next.
+
+    Of more than 5,000 steps, the narrowest are left out. An Undecided error carries the steps that were found.
+    """
+    choice = _Choice(model, table, limits, lowest, budget := Budget.of(time_limit))
+    if (cap := spending_limit(limits)) is None or choice.spending is None:
         return []
-    budget, curve = Budget.of(time_limit), []
-    everything = float(np.nansum(column_numbers(table, cap.weight).clip(0)))
-    amounts = sorted(
-        {cap.at_most, *(float(f"{each:.3g}") for each in np.linspace(0, everything, points)[:-1]), everything}
-    )
-    for done, amount in enumerate(amounts):
-        budget.check()
-        budget.report("Trying each budget", done=done, total=len(amounts))
-        varied = [replace(cap, at_most=amount) if each is cap else each for each in limits]
-        if portfolio := _Selection(model, table, varied, budget).best():
-            curve.append((amount, portfolio.counts))
-    return curve
+    amounts, steps = choice.spending.amounts, dict[int, tuple[int, ...]]()
+
+    def curve() -> Curve:
+        scale = cap.scale(table)
+        return [(spent / scale, counts) for spent, counts in sorted(steps.items())]
+
+    # A selection is the best from its own cost up to the budget that was tried. The widest unknown range goes next.
+    least, most = (sum(amount for amount in amounts if amount * sign > 0) for sign in (-1, 1))
+    unknown = [(least - most, least, most, True)]
+    try:
+        while unknown and len(steps) < _MOST_STEPS:
+            budget.check()
+            budget.report("Trying each budget", done=len(steps))
+            _, low, high, at_top = heappop(unknown)
+            tried = high if at_top else (low + high + 1) // 2
+            if found := choice.bought_with(tried):
+                steps[found[0]] = found[1]
+            # Halving spreads the steps evenly. Trying the top of a range in between ends it, where nothing is left.
+            for start, end in ((low, found[0] - 1 if found else low - 1), (tried + 1, high)):
+                if start <= end:
+                    heappush(unknown, (start - end, start, end, not at_top or not choice.greedy))
+    except Undecided as error:
+        raise Undecided(str(error), curve()) from None
+    return curve()
 
 
-class _Selection:
-    def __init__(self, model: Model, table: Table, limits: Sequence[Limit], budget: Budget) -> None:
-        self.table, self.limits, self.budget = table, limits, budget
-        self.levels = standing(model, table)
-        self.rows = [limit.scaled_integers(table) for limit in limits]
+class _Choice:
+    """`levels` has each project's standing, or -1 where that is too low. `spending` is the budget's cap."""
+
+    def __init__(self, model: Model, table: Table, limits: Sequence[Limit], lowest: str | None, budget: Budget) -> None:
+        self.table, self.budget = table, budget
+        floor, levels = 1 if lowest is None else table.category(lowest), standing(model, table)
+        self.lowest, self.levels = table.categories[floor], np.where(levels < floor, -1, levels)
+        self.spending: Cap | None = None
+        self.others: list[Cap] = []
+        for limit in limits:
+            amounts, low, high = limit.scaled_integers(table)
+            if low is not None:
+                self.others.append(Cap([-amount for amount in amounts], -low))
+            if high is not None and limit is spending_limit(limits):
+                self.spending = Cap(amounts, high)
+            elif high is not None:
+                self.others.append(Cap(amounts, high))
+        self.greedy = self._cheapest_first(self.levels)
+
+    def _cheapest_first(self, levels: np.ndarray, taken: int = 0) -> CheapestFirst | None:
+        """None where the limits need more than a greedy pass."""
+        amounts = self.spending.amounts if self.spending else [0] * len(levels)
+        if min(amounts, default=0) < 0 or any(
+            len({*cap.amounts}) > 1 or min(cap.amounts, default=0) < 1 for cap in self.others
+        ):
+            return None
+        seats = min((cap.most // cap.amounts[0] for cap in self.others), default=len(levels))
+        return CheapestFirst(levels, amounts, seats - taken)
 
     def best(
-        self, forced: int | None = None, *, keeping: Sequence[str] = (), thrifty: bool = False
-    ) -> Portfolio | None:
-        """None if no selection, or none that includes the row `forced`, meets the limits."""
-        amounts, at_least, at_most = self.rows[0] if len(self.rows) == 1 else ([], None, None)
-        chosen: np.ndarray | None
-        if at_least is None and at_most is not None and min(amounts, default=0) >= 0:
-            chosen = self._cheapest_first(amounts, at_most, forced)
-        else:
-            chosen = self._goal_by_goal(forced, keeping, thrifty)
-        if chosen is None or not self._allowed(chosen):
-            return None
-        counts = np.bincount(self.levels[chosen], minlength=len(self.table.categories))
-        return Portfolio(self.table.names_of(np.flatnonzero(chosen)), tuple(counts.tolist()))
+        self, forced: int | None = None, keeping: np.ndarray | None = None, most: int | None = None
+    ) -> np.ndarray | None:
+        """With the row `forced`, as much of `keeping` as can be, and `most` as the budget. None if there is none."""
+        cap = self.spending or Cap([0] * len(self.levels), 0)
+        cap, must = cap if most is None else Cap(cap.amounts, most), np.arange(len(self.levels)) == forced
+        if self.greedy and (
+            rest := self.greedy if forced is None else self._cheapest_first(np.where(must, -1, self.levels), 1)
+        ):
+            chosen = rest.chosen(cap.most - cap.total(must))
+            return None if chosen is None else chosen | must
+        if not len(self.levels):
+            return must if all(each.most >= 0 for each in (cap, *self.others)) else None
+        goals = [self.levels == level for level in np.unique(self.levels.clip(0))[::-1]]
+        goals += [] if keeping is None else [keeping]
+        thrift = self.spending if keeping is None else None
+        return goal_by_goal(goals, [cap, *self.others], (must, self.levels >= 0), thrift, self.budget)
 
-    def _allowed(self, chosen: np.ndarray) -> bool:
-        return all(limit.allows(self.table, chosen) for limit in self.limits)
+    def bought_with(self, most: int) -> tuple[int, tuple[int, ...]] | None:
+        """The cost and the counts of the best selection under another budget."""
+        if self.greedy:
+            counts, spent = self.greedy.counts(most)
+            return spent, tuple(counts.get(level, 0) for level in range(len(self.table.categories)))
+        chosen = self.best(most=most)
+        return None if chosen is None or not self.spending else (self.spending.total(chosen), self._counts(chosen))
 
-    def _cheapest_first(self, amounts: list[int], left: int, forced: int | None) -> np.ndarray:
-        """Optimal under a single cap: a level's cheapest projects are the most that fit, and leave the most over."""
-        chosen = np.zeros(len(amounts), dtype=bool)
-        order = np.lexsort([np.array(amounts, dtype=float), -self.levels, np.arange(len(amounts)) != forced])
-        for row in order.tolist():
-            if amounts[row] <= left or row == forced:
-                chosen[row], left = True, left - amounts[row]
-        return chosen
+    def portfolio(self, chosen: np.ndarray | None) -> Portfolio | None:
+        return None if chosen is None else Portfolio(self.table.names_of(np.flatnonzero(chosen)), self._counts(chosen))
 
-    def _goal_by_goal(self, forced: int | None, keeping: Sequence[str], thrifty: bool) -> np.ndarray | None:
-        """An integer program for each goal in turn, which then stays at its optimum."""
-        goals = [-1 * (self.levels == level) for level in np.unique(self.levels)[::-1]]
-        if keeping:
-            goals.append(-1 * np.isin(self.table.names, keeping))
-        if thrifty and (cap := spending_limit(self.limits)):
-            goals.append(np.array(cap.scaled_integers(self.table)[0]))
-        chosen: np.ndarray | None = np.zeros(len(self.table), dtype=bool)
-        fixed: list[tuple[np.ndarray, int]] = []
-        for goal in goals:
-            if (chosen := self._minimise(goal, fixed, forced)) is None:
-                break
-            fixed.append((goal, int(goal @ chosen)))
-        return chosen
-
-    def _minimise(self, goal: np.ndarray, fixed: list[tuple[np.ndarray, int]], forced: int | None) -> np.ndarray | None:
-        program = Program()
-        taken = program.variables(len(goal), cost=goal, low=np.arange(len(goal)) == forced, high=1, whole=True)
-        for amounts, low, high in self.rows:
-            program.require(
-                taken, np.array(amounts, dtype=float), -inf if low is None else low, inf if high is None else high
-            )
-        for factors, value in fixed:
-            program.require(taken, factors, value, value)
-        while (solution := program.solve(self.budget)).proven:
-            if solution.values is None:
-                return None
-            chosen = solution.values > 0.5
-            if self._allowed(chosen):
-                return np.asarray(chosen)
-            # The solver's tolerance let this selection through; the exact sums do not.
-            program.require(taken, np.where(chosen, 1, -1), high=chosen.sum() - 1)
-        raise Undecided("Time ran out before a selection was proven to be the best.")
+    def _counts(self, chosen: np.ndarray) -> tuple[int, ...]:
+        return tuple(np.bincount(self.levels[chosen], minlength=len(self.table.categories)).tolist())

@@ -108,8 +108,8 @@ def forcing_of(question: Question, project: str, *, budget: Budget) -> list[str]
 
 def ranges_of(question: Question, *, budget: Budget) -> ThresholdRanges:
     """[boundary][criterion] the easiest and the hardest threshold over all fitting models."""
-    table = question.table
     with Inquiry(question, budget) as inquiry:
+        table = inquiry.table
         ranking, oracle, basis = inquiry.demands.ranking, inquiry.oracle, inquiry.basis()
         x = oracle.encoding.x
         easiest, hardest = basis.thresholds.copy(), basis.thresholds.copy()
@@ -127,12 +127,11 @@ def ranges_of(question: Question, *, budget: Budget) -> ThresholdRanges:
                     else:
                         limit = trial - way
                     trial = (limit + int(found[boundary, scale]) + (way > 0)) // 2
+        scale_of = {table.criteria[ranking.scales[scale][0]]: scale for scale in plain}
         return [
             [
-                (ranking.span_from(scales[0], low[scales[0]]), ranking.span_from(scales[0], high[scales[0]]))
-                if scales[0] in plain
-                else None
-                for scales in ranking.scales_of
+                None if scale is None else (ranking.span_from(scale, low[scale]), ranking.span_from(scale, high[scale]))
+                for scale in map(scale_of.get, question.table.criteria)
             ]
             for low, high in zip(easiest.tolist(), hardest.tolist(), strict=True)
         ]

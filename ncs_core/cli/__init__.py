@@ -5,14 +5,19 @@ from typing import Any
 
 import click
 
-from ncs_core.cli import learning, questions, research, workshop
+from ncs_core.cli import learning, options, questions, research, workshop
 from ncs_core.errors import InputError, Undecided
 
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            super().invoke(ctx)
+            if undecided := ctx.meta.get(options.UNDECIDED):
+                raise undecided
+            return None
+        except KeyboardInterrupt:
+            message, code = "Interrupted.", 130
         except InputError as error:
             message, code = str(error), 2
         except Undecided as error:

@@ -2,15 +2,20 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from ncs_core.cli import options
-from ncs_core.cli.options import FILE, OUTPUT, check_distinct, open_study, show, solved
+from ncs_core.cli.options import FILE, OUTPUT, check_outputs, open_study, show, so_far, solved, verb
+from ncs_core.errors import Undecided
+from ncs_core.saving import save
+
+if TYPE_CHECKING:
+    from ncs_core.model import Model
 
 
-@click.command()
+@verb()
 @options.question
 @options.solving
 @click.option("-o", "--output", type=OUTPUT, help="Save the model as JSON.")
@@ -27,20 +32,13 @@ def learn(output: Path | None, dimacs: Path | None, weights: bool, **given: Any)
     from ncs_core import learning
     from ncs_core.model import model_to_dict
     from ncs_core.text import listed
+    from ncs_core.words.results import caveats
 
-    for path in (output, dimacs):
-        check_distinct(path, given["table"], given["constraints"])
     study = open_study(given)
     settings = study.settings
     if dimacs:
-        formula = learning.dimacs(
-            study.table,
-            method=settings.method,
-            variant=settings.variant,
-            veto=settings.veto,
-            constraints=study.constraints,
-        )
-        dimacs.write_text(formula, encoding="utf-8")
+        family: dict[str, Any] = {"variant": settings.variant, "veto": settings.veto}
+        save(dimacs, learning.dimacs(study.table, method=settings.method, constraints=study.constraints, **family))
     near = study.model if given["model"] else None
     result = learning.learn_with(study.table, settings, study.constraints, options.budget_of(study), near)
     model, lines = result.model, [f"{result.headline}."]
@@ -50,13 +48,13 @@ def learn(output: Path | None, dimacs: Path | None, weights: bool, **given: Any)
             lines.append(f"Overruled: {listed(result.overruled)}.")
         if result.conflict:
             lines.append(f"Why: {listed(result.conflict)} cannot all hold.")
-        lines += ["", model.describe()]
+        lines += [*caveats(result), "", model.describe()]
         if output:
             model.save(output)
         if weights:
-            votes = learning.as_votes(model, time_limit=settings.time_limit)
+            votes, verdict = _in_points(model, settings.time_limit)
             answer["as_votes"] = votes and model_to_dict(votes)
-            lines += ["", f"As points:\n{votes.describe()}" if votes else "No weights can express this rule."]
+            lines += ["", verdict]
     if result.formula and settings.method != "auto":
         for noun, counts in vars(result.formula).items():
             lines += ["", f"{noun.capitalize()}:", *(f"{count:>12,}  {family}" for family, count in counts.items())]
@@ -66,10 +64,22 @@ def learn(output: Path | None, dimacs: Path | None, weights: bool, **given: Any)
         raise SystemExit(1)
 
 
-@click.command()
+def _in_points(model: "Model", seconds: float) -> "tuple[Model | None, str]":
+    from ncs_core.learning import as_votes
+
+    if model.family.additivity == 1:
+        return model, "This rule is already in weights: its points."
+    try:
+        votes = as_votes(model, time_limit=seconds)
+    except Undecided as error:
+        return None, f"It is undecided whether weights can express this rule. {error}"
+    return votes, f"As points:\n{votes.describe()}" if votes else "No weights can express this rule."
+
+
+@verb()
 @click.argument("model", type=FILE)
 @click.argument("table", type=FILE)
-@options.sheet
+@options.reading
 @options.problem
 @click.option("-o", "--output", type=OUTPUT, help="Save the sorted table (.csv or .xlsx) instead of printing it.")
 @options.as_json
@@ -77,7 +87,6 @@ def sort(output: Path | None, **given: Any) -> None:
     """Sort a table with a saved model. Its ratings go in a column of their own."""
     from ncs_core.tables import write_table
 
-    check_distinct(output, given["model"], given["table"])
     study, model = solved(open_study(given))
     if output:
         write_table(study.table, output, model)
@@ -87,7 +96,7 @@ def sort(output: Path | None, **given: Any) -> None:
         options.show_table(study.table, model)
 
 
-@click.command()
+@verb()
 @options.source
 @options.as_json
 def families(**given: Any) -> None:
@@ -95,9 +104,11 @@ def families(**given: Any) -> None:
     from ncs_core.analysis import compare_families
 
     study = open_study(given)
-    fits = compare_families(study.table, constraints=study.constraints, time_limit=study.settings.time_limit)
+    fits = so_far(
+        lambda: compare_families(study.table, constraints=study.constraints, time_limit=options.budget_of(study))
+    )
     answer, lines = [], [f"{'Kind of rule':<30}{'Overruled':>10}{'Size':>6}{'Accuracy':>10}  Status"]
-    for fit in fits:
+    for fit in fits or ():
         family, status, overruled = fit.settings.family, fit.result.status, fit.result.overruled
         figures = {"size": fit.size, "accuracy": fit.accuracy, "confusion": fit.confusion.tolist()}
         answer.append({"family": family, "status": status, "overruled": overruled} | figures)
@@ -106,22 +117,20 @@ def families(**given: Any) -> None:
     show(answer, lines, given)
 
 
-@click.command("to-lincs")
+@verb("to-lincs")
 @options.question
 @click.option("-o", "--output", required=True, type=click.Path(file_okay=False, path_type=Path), help="A folder.")
 def to_lincs(output: Path, **given: Any) -> None:
     """Write lincs' problem, alternatives and model files."""
-    from ncs_core.formats import lincs_files
+    from ncs_core.formats.lincs_out import FILES, lincs_files
 
     study = open_study(given)
-    model = solved(study)[1] if study.learnable else study.model
-    files = {output / name: text for name, text in lincs_files(study.table, model).items()}
-    for path in files:
-        check_distinct(path, given["table"], given["problem"], given["model"])
     output.mkdir(parents=True, exist_ok=True)
-    for path, text in files.items():
-        path.write_text(text, encoding="utf-8")
-        click.echo(path)
+    check_outputs(click.get_current_context(), *(output / name for name in FILES))
+    model = solved(study)[1] if study.learnable else study.model
+    for name, text in lincs_files(study.table, model).items():
+        save(output / name, text)
+        click.echo(output / name)
 
 
 VERBS = [learn, sort, families, to_lincs]

@@ -3,14 +3,14 @@
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import fields, replace
-from functools import reduce
+from functools import partial, reduce
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from ncs_core.budget import Budget
-from ncs_core.errors import InputError
+from ncs_core.errors import InputError, Undecided
 from ncs_core.methods import COMPLETIONS, METHODS, VARIANTS, Choice
 
 if TYPE_CHECKING:
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 OUTPUT = click.Path(dir_okay=False, path_type=Path)
+UNDECIDED = "ncs.undecided"
+T = TypeVar("T")
 Decorator = Callable[[Any], Any]
 
 
@@ -33,11 +35,23 @@ def _choice(name: str, choices: Mapping[str, Choice]) -> Decorator:
 
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the answer as JSON.")
-sheet = click.option("--sheet", help="The sheet to read from a workbook.")
+reading = _all_of(
+    click.option("--sheet", help="The sheet to read from a workbook."),
+    click.option("--encoding", help="That of a text file that is not in Unicode, such as cp1250. Default: cp1252."),
+    click.option(
+        "--scale",
+        "--scales",
+        "scales",
+        nargs=2,
+        multiple=True,
+        metavar="COLUMN SCALE",
+        help="Read a column as max, min, peak, ignore, rating, or 'low < medium < high'.",
+    ),
+)
 problem = click.option("--problem", type=FILE, help="The problem file that goes with lincs' files.")
 source = _all_of(
     click.argument("table", type=FILE),
-    sheet,
+    reading,
     problem,
     click.option("--constraints", type=FILE, help="A JSON file of beliefs and quotas."),
     click.option("--time-limit", type=float, help="Seconds. Default: 30."),
@@ -72,7 +86,8 @@ def open_study(options: Mapping[str, Any]) -> "Study":
     elif problem:
         study = Study(path.stem, read_lincs_table(path, problem))
     else:
-        study = Study(path.stem, read_table(path, sheet=options.get("sheet"), like=model))
+        choices = {"sheet": options["sheet"], "encoding": options["encoding"], "scales": dict(options["scales"])}
+        study = Study(path.stem, read_table(path, like=model, **choices))
     if options.get("constraints"):
         study = study.with_constraints([*study.constraints, *read_entries(options["constraints"], "constraints")])
     chosen = {each.name: options[each.name] for each in fields(study.settings) if options.get(each.name) is not None}
@@ -124,6 +139,41 @@ def show_table(table: "Table", model: "Model | None" = None) -> None:
     click.echo(table_csv(table, model).decode("utf-8-sig").replace("\r\n", "\n"), nl=False)
 
 
-def check_distinct(output: Path | None, *inputs: Path | None) -> None:
-    if output and output.exists() and any(each and output.samefile(each) for each in inputs):
-        raise InputError(f"{output} is also an input, and would be overwritten. Choose another name.")
+def check_outputs(context: click.Context, *more: Path) -> None:
+    """Before any work: each file to write can be written, and is none of the verb's other files."""
+    from ncs_core.saving import check_writable
+
+    def paths(kind: click.ParamType) -> list[Path]:
+        return [
+            path for each in context.command.params if each.type is kind and (path := context.params[each.name or ""])
+        ]
+
+    taken = paths(FILE)
+    for output in (*paths(OUTPUT), *more):
+        check_writable(output)
+        if any(
+            output.resolve() == each.resolve() or (output.exists() and each.exists() and output.samefile(each))
+            for each in taken
+        ):
+            raise InputError(
+                f"{output} is also an input or another output, and would be overwritten. Choose another name."
+            )
+        taken.append(output)
+
+
+class Verb(click.Command):
+    def invoke(self, ctx: click.Context) -> Any:
+        check_outputs(ctx)
+        return super().invoke(ctx)
+
+
+verb = partial(click.command, cls=Verb)
+
+
+def so_far(compute: Callable[[], T]) -> T | None:
+    """What is proven of one part of an answer. If that is not all, the verb prints the rest and then exits with 3."""
+    try:
+        return compute()
+    except Undecided as error:
+        click.get_current_context().meta[UNDECIDED] = error
+        return error.partial

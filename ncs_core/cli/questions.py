@@ -13,22 +13,24 @@ from ncs_core.cli.options import (
     FILE,
     OUTPUT,
     budget_of,
-    check_distinct,
     open_study,
     read_entries,
     settled,
     show,
+    so_far,
     solved,
+    verb,
 )
 
 
-@click.command()
+@verb()
 @options.question
 @click.argument("project")
 @options.as_json
 def explain(project: str, **given: Any) -> None:
     """Why a project has its rating, what it would take to gain one, and how far it may slip."""
     from ncs_core import analysis
+    from ncs_core.analysis.explanations import WAYS_SHOWN
     from ncs_core.words import explanations as words
 
     study, model = solved(open_study(given))
@@ -37,7 +39,8 @@ def explain(project: str, **given: Any) -> None:
     ways = analysis.ways_up(study.question, project, budget=budget_of(study))
     lines = [f"In this rule, {why}"]
     if ways:
-        lines += ["To gain a category:", *(f"  - {words.improvement_line(way)}" for way in ways)]
+        lines += ["To gain a category:", *(f"  - {words.improvement_line(way)}" for way in ways[:WAYS_SHOWN])]
+        lines += filter(None, [words.more_ways(why, ways, WAYS_SHOWN)])
     if why.level:
         lines.append(words.slack_sentence(table.criteria, limits))
     answer = {
@@ -47,12 +50,13 @@ def explain(project: str, **given: Any) -> None:
         "why": words.why(why),
         "why_not_more": words.why_not_more(why),
         "improvements": list(map(asdict, ways)),
+        "all_improvements": why.gains is not None,
         "slack": {name: table.criteria[table.column(name)].phrase(span) for name, span in limits.items()},
     }
     show(answer, lines, given)
 
 
-@click.command()
+@verb()
 @options.question
 @click.option("--thresholds", is_flag=True, help="Give each threshold's possible range instead.")
 @options.as_json
@@ -72,14 +76,16 @@ def possible(thresholds: bool, **given: Any) -> None:
             }
             lines += [f"{name}, for {label}: from “{easy}” to “{hard}”" for name, (easy, hard) in answer[label].items()]
         return show(answer, lines, given)
-    found = analysis.how_sure(question, reasons=True, budget=budget_of(study))
+    found = so_far(lambda: analysis.how_sure(question, reasons=True, budget=budget_of(study)))
+    if found is None:
+        return None
     for name, sure in found.items():
         answer[name] = asdict(sure) | {"shares": {label: round(share, 3) for label, share in sure.shares.items()}}
         lines.append(f"{name}: {certainty_phrase(sure)}")
     return show(answer, lines if found else ["Every project is rated."], given)
 
 
-@click.command("next")
+@verb("next")
 @options.question
 @options.as_json
 def next_(**given: Any) -> None:
@@ -91,7 +97,7 @@ def next_(**given: Any) -> None:
     show(names, names or ["Every project is rated."], given)
 
 
-@click.command()
+@verb()
 @options.question
 @click.option("--limit", type=click.IntRange(1), default=8, show_default=True, help="The most conflicts to list.")
 @options.as_json
@@ -100,10 +106,11 @@ def conflicts(limit: int, **given: Any) -> None:
     from ncs_core.analysis import conflicts_of
 
     study = open_study(given)
-    found = conflicts_of(study.question, limit, budget=budget_of(study))
+    if (found := so_far(lambda: conflicts_of(study.question, limit, budget=budget_of(study)))) is None:
+        return
     lines = [line for each in found for line in (each.sentence, *(f"  - {reason}" for reason in each.reasons))]
     if not found.complete:
-        lines.append("There are more conflicts than these.")
+        lines.append(f"There {'are' if len(found) == limit else 'may be'} more conflicts than these.")
     entries = [
         {
             "projects": c.projects,
@@ -114,10 +121,10 @@ def conflicts(limit: int, **given: Any) -> None:
         for c in found
     ]
     answer = {"conflicts": entries, "complete": found.complete}
-    show(answer, lines or ["There is no conflict: a rule restores every rating."], given)
+    show(answer, lines or ["There is no conflict: a rule fits every rating."], given)
 
 
-@click.command()
+@verb()
 @options.question
 @options.as_json
 def repairs(**given: Any) -> None:
@@ -127,13 +134,15 @@ def repairs(**given: Any) -> None:
     from ncs_core.words.conflicts import repair_lines
 
     study = open_study(given)
-    found = repairs_of(study.question, budget=budget_of(study))
+    found = so_far(lambda: repairs_of(study.question, budget=budget_of(study))) or []
+    if not found and options.UNDECIDED in click.get_current_context().meta:
+        return
     lines = [f"{number}. {'; '.join(repair_lines(study.table, each))}" for number, each in enumerate(found, 1)]
     lines += [f"In every one: {listed(map(str, common))}."] if (common := in_every_repair(found)) else []
-    show([each.as_dict() for each in found], lines or ["Nothing needs repair: a rule restores every rating."], given)
+    show([each.as_dict() for each in found], lines or ["Nothing needs repair: a rule fits every rating."], given)
 
 
-@click.command("what-if")
+@verb("what-if")
 @options.question
 @click.option("--score", nargs=3, multiple=True, metavar="PROJECT CRITERION VALUE", help="Change a score.")
 @click.option("--rating", nargs=2, multiple=True, metavar="PROJECT CATEGORY", help="Change a rating.")
@@ -151,7 +160,6 @@ def what_if(against: Path | None, output: Path | None, **given: Any) -> None:
     from ncs_core.text import listed
     from ncs_core.words.answers import comparison_headline
 
-    check_distinct(output, given["table"])
     study, before = solved(open_study(given))
     changes: list[Change] = [SetRule(load_model(against, given["problem"]))] if against else []
     changes += [SetRating(project, (label, label)) for project, label in given["rating"]]
@@ -171,11 +179,12 @@ def what_if(against: Path | None, output: Path | None, **given: Any) -> None:
     show(answer | {"broken": change.broken, "mended": change.mended}, lines, given)
 
 
-@click.command()
+@verb()
 @options.question
 @click.option("--budget", type=(str, float), metavar="COLUMN AMOUNT", help="The most that this column may total.")
 @click.option("--at-most", type=click.IntRange(0), help="The most projects to select.")
 @click.option("--limits", type=FILE, help="A JSON file of further limits.")
+@click.option("--lowest", metavar="CATEGORY", help="The lowest category that may be selected. Default: the second.")
 @click.option("--why", metavar="PROJECT", help="Say why this project is left out.")
 @click.option("--curve", is_flag=True, help="Also give the best selection under other budgets.")
 @options.as_json
@@ -191,15 +200,15 @@ def portfolio(
     bounds = [Limit(at_most=budget[1], weight=budget[0])] if budget else []
     bounds += [] if at_most is None else [Limit(at_most=at_most)]
     bounds += [*study.limits, *(read_entries(limits, "limits") if limits else ())]
-    seconds = study.settings.time_limit
-    chosen = select_portfolio(model, study.table, bounds, time_limit=seconds)
-    reason = why and why_left_out(model, study.table, bounds, why, time_limit=seconds)
+    terms: dict[str, Any] = {"lowest": given["lowest"] or study.lowest_funded, "time_limit": study.settings.time_limit}
+    chosen = select_portfolio(model, study.table, bounds, **terms)
+    reason = why and so_far(lambda: why_left_out(model, study.table, bounds, why, **terms))
     lines = [f"{portfolio_headline(chosen, study.table.categories)}.", *(f"  - {name}" for name in chosen.selected)]
-    curve = budget_curve(model, study.table, bounds, time_limit=seconds) if given["curve"] else []
+    curve = (given["curve"] and so_far(lambda: budget_curve(model, study.table, bounds, **terms))) or []
     lines += [reason] if reason else []
     for amount, counts in curve:
         parts = (f"{count} {label}" for count, label in zip(counts, study.table.categories, strict=True))
-        lines.append(f"With {amount:,.10g}: {', '.join(parts)}")
+        lines.append(f"From {amount:,.15g}: {', '.join(parts)}")
     show(asdict(chosen) | {"why": reason, "curve": curve}, lines, given)
 
 

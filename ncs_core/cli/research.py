@@ -6,13 +6,13 @@ from typing import Any
 
 import click
 
-from ncs_core.cli.options import OUTPUT, show_table
+from ncs_core.cli.options import OUTPUT, show_table, verb
 from ncs_core.methods import VARIANTS
 
 _HIDDEN = click.Choice(["weights", "rules"])
 
 
-@click.command(context_settings={"show_default": True})
+@verb(context_settings={"show_default": True})
 @click.option("--ratings", default=128)
 @click.option("--criteria", default=9)
 @click.option("--categories", default=3)
@@ -29,15 +29,15 @@ def generate(ratings: int, noise: float, output: Path | None, model: Path | None
 
     hidden = plant(**shape)
     table = draw(hidden, ratings, noise=noise, seed=shape["seed"])
-    if model:
-        hidden.save(model)
     if output:
         write_table(table, output)
     else:
         show_table(table)
+    if model:
+        hidden.save(model)
 
 
-@click.command()
+@verb()
 @click.option("--preset", type=click.Choice(["talk", "class"]), help="Slide 19's design, or a one-minute one.")
 @click.option("--ratings", metavar="N,N", help="Default: 128.")
 @click.option("--criteria", metavar="N,N", help="Default: 9.")

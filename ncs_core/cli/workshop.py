@@ -6,11 +6,12 @@ from typing import Any
 import click
 
 from ncs_core.cli import options
-from ncs_core.cli.options import OUTPUT, check_distinct, open_study, show, solved
+from ncs_core.cli.options import OUTPUT, open_study, show, solved, verb
 from ncs_core.errors import InputError
+from ncs_core.saving import save
 
 
-@click.command()
+@verb()
 @click.option("--port", type=click.IntRange(1, 65535), default=8501, show_default=True)
 @click.option("--share", is_flag=True, help="Open the server to the local network, for holders of a link.")
 @click.option("--address", help="With --share, listen on this address only.")
@@ -22,7 +23,7 @@ def app(port: int, share: bool, address: str | None, new_link: bool) -> None:
     serve(port, share, address, new_link)
 
 
-@click.command()
+@verb()
 @click.argument("number", type=int, required=False)
 @click.option("-o", "--output", type=OUTPUT, help="Where to save study NUMBER. Default: study-NUMBER.ncs.json.")
 @options.as_json
@@ -35,7 +36,9 @@ def studies(number: int | None, output: Path | None, **given: Any) -> None:
     try:
         if number is not None:
             content, output = Store().recover(number), output or Path(f"study-{number}{SUFFIX}")
-            output.write_bytes(content)
+            if output.exists() and output.samefile(Store().database.path):
+                raise InputError(f"{output} is the store itself. Choose another name.")
+            save(output, content)
             return click.echo(output)
         found = Store().all_studies()
     except StoreError as error:
@@ -47,24 +50,23 @@ def studies(number: int | None, output: Path | None, **given: Any) -> None:
     return show(answer, lines or ["The store has no studies."], given)
 
 
-@click.command()
+@verb()
 @options.question
 @options.solving
 @click.option("-o", "--output", type=OUTPUT, required=True, help="A .html report or an .xlsx workbook.")
 def report(output: Path, **given: Any) -> None:
     """Write the HTML report, or the Excel workbook with live formulas."""
-    check_distinct(output, given["table"], given["model"])
     if (kind := output.suffix.lower()) not in (".html", ".htm", ".xlsx"):
         raise InputError(f"Name the output .html for the report or .xlsx for the workbook, not {output.name!r}.")
     study, model = solved(open_study(given))
     if kind == ".xlsx":
         from ncs_core.report.workbook import workbook
 
-        output.write_bytes(workbook(study.table, model))
+        save(output, workbook(study.table, model))
     else:
         from ncs_core.report import html_report
 
-        output.write_text(html_report(study, time_limit=study.settings.time_limit), encoding="utf-8")
+        save(output, html_report(study, time_limit=study.settings.time_limit))
     click.echo(output)
 
 

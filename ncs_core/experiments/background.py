@@ -69,9 +69,12 @@ class Laboratory:
 def serve() -> None:
     """The child's side. It ends when its input closes: on Stop, or when the app is gone."""
     design, path = pickle.load(sys.stdin.buffer)
+    # On Windows, a thread that waits on the standard input can deadlock the start of the workers (CPython issue 78961).
+    pipe = os.dup(sys.stdin.fileno())
+    os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
 
     def watch() -> None:
-        os.read(sys.stdin.fileno(), 1)
+        os.read(pipe, 1)
         os._exit(0)
 
     threading.Thread(target=watch, daemon=True).start()

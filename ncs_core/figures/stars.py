@@ -11,7 +11,7 @@ def criterion_stars(model: Model, table: Table) -> pd.DataFrame:
     """Indexed by project: the level earned on each criterion, then 'Committee', 'Model' and 'Verdict'.
 
     A missing score shows as '?', and makes the model's rating a range where the score matters. The verdict is
-    'restored', 'overruled', or '' for an unrated project.
+    'restored', 'overruled', 'scores missing', or '' for an unrated project.
     """
     scores = model.scores_of(table)
     levels = np.array(model.categories, dtype=object)[model.criterion_levels(scores)]
@@ -20,7 +20,11 @@ def criterion_stars(model: Model, table: Table) -> pd.DataFrame:
     summary = {
         "Committee": _labels(table, table.lowest, table.highest),
         "Rule": _labels(table, model.sort(scores), model.sort(scores, hopeful=True)),
-        "Verdict": np.where(model.overrules(table), "overruled", np.where(table.rated, "restored", "")),
+        "Verdict": np.select(
+            [model.overrules(table), model.depends_on_missing(table), table.rated],
+            ["overruled", "scores missing", "restored"],
+            "",
+        ),
     }
     for header, cells in summary.items():
         while header in columns:  # A criterion may well be called Model.

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from itertools import compress
 from math import inf, isfinite
 from typing import Any
 
@@ -16,6 +17,7 @@ from ncs_core.tables.spelling import shielded
 from ncs_core.text import decimal, listed, some_of
 from ncs_core.upsets import members
 
+FILES = ("problem.yml", "alternatives.csv", "unrated.csv", "model.yml")
 _DIRECTIONS = {Direction.MAX: "increasing", Direction.MIN: "decreasing", Direction.PEAK: "single-peaked"}
 _LARGEST_INTEGER = 2**31 - 2
 _MOST_ROOTS = 50_000
@@ -23,7 +25,7 @@ Entry = dict[str, Any]
 
 
 def lincs_files(table: Table, model: Model | None = None) -> dict[str, str]:
-    """problem.yml, alternatives.csv and, with a model, model.yml. Units and extra columns are left out."""
+    """problem.yml and alternatives.csv; unrated.csv if a project is; model.yml with a model. Extras are left out."""
     if model is not None and not model.matches_columns(table):
         raise InputError("The model and the table must have the same criteria and categories to be written for lincs.")
     if faults := _inexpressible(table, model):
@@ -33,8 +35,10 @@ def lincs_files(table: Table, model: Model | None = None) -> dict[str, str]:
     categories = [{"name": shielded(label)} for label in table.categories]
     files = {
         "problem.yml": _yaml("classification-problem", criteria=list(entries), ordered_categories=categories),
-        "alternatives.csv": _alternatives(table, cells),
+        "alternatives.csv": _alternatives(table, cells, table.rated),
     }
+    if not table.rated.all():  # among the others, lincs would learn them as the worst
+        files["unrated.csv"] = _alternatives(table, cells, ~table.rated)
     if model is not None:
         coalitions = [_roots(model, boundary) for boundary in model.boundaries]
         files["model.yml"] = _yaml(
@@ -70,14 +74,14 @@ def _yaml(kind: str, **entries: Any) -> str:
     return yaml.safe_dump(document, allow_unicode=True, sort_keys=False, default_flow_style=None)
 
 
-def _alternatives(table: Table, cells: tuple[list[Any], ...]) -> str:
+def _alternatives(table: Table, cells: tuple[list[Any], ...], rows: np.ndarray) -> str:
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
     writer.writerow(["name", *(shielded(each.name) for each in table.criteria), "category"])
     ratings = range_labels(table, table.lowest, table.highest)
     # lincs skips a name such as "#1" as a comment, even in quotes.
     names = (f" {name}" if name.startswith("#") else shielded(name) for name in table.names)
-    writer.writerows(zip(names, *cells, map(shielded, ratings), strict=True))
+    writer.writerows(compress(zip(names, *cells, map(shielded, ratings), strict=True), rows))
     return text.getvalue()
 
 

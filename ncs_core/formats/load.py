@@ -4,9 +4,12 @@ import io
 import re
 from collections.abc import Mapping
 
+import pandas as pd
+
 from ncs_core.errors import InputError
 from ncs_core.model import Model
 from ncs_core.problem import Table
+from ncs_core.tables import replace_cells, table_cells
 from ncs_core.tables.files import File, contents, decoded
 from ncs_core.text import listed
 
@@ -46,10 +49,15 @@ def open_lincs(files: Mapping[str, bytes]) -> tuple[Table, Model | None]:
     texts = {name: decoded(contents(io.BytesIO(data))) for name, data in files.items()}
     by_kind: dict[str, str] = {}
     for name, text in texts.items():
-        if (other := by_kind.setdefault(kind := _kind(text), name)) != name:
+        if (other := by_kind.setdefault(kind := _kind(text), name)) != name and kind != "alternatives":
             raise InputError(f"{listed([other, name])} both look like lincs {kind} files. Open one of them at a time.")
     if "problem" not in by_kind:
         raise InputError("The lincs problem file is missing. It names the criteria and the categories.")
     problem = read_problem(texts[by_kind["problem"]])
-    table = read_alternatives(texts[by_kind["alternatives"]], problem) if "alternatives" in by_kind else problem.table
+    parts = [read_alternatives(text, problem) for _, text in sorted(texts.items()) if _kind(text) == "alternatives"]
+    table = (
+        parts[0]
+        if len(parts) == 1
+        else replace_cells(problem.table, pd.concat(map(table_cells, [problem.table, *parts])))
+    )
     return table, read_model(texts[by_kind["model"]], problem) if "model" in by_kind else None

@@ -37,11 +37,11 @@ def learn_baseline(table: Table, settings: Settings, budget: Budget) -> Result:
             thresholds, kept, bound = integer_program(demands, budget, strict=settings.strict)
             if bound < 0:
                 return _impossible(demands, settings, budget)
-            found = _weighed(demands, settings.rule_family, thresholds, kept)
+            found = _weighed(demands, settings.rule_family, thresholds, kept, budget)
     except Undecided:
         found = simple_majority(demands, settings.rule_family)
     finished = not budget.spent
-    upsets = plainest(found.upsets, settings.additivity, Budget(SECONDS_TO_FINISH))
+    upsets = plainest(found.upsets, settings.additivity, budget.afterwards(SECONDS_TO_FINISH))
     model = replace(found, upsets=upsets).in_units(table.categories)
     result = replace(Result.of(model, table, demands.confidence(bound)), finished=finished)
     if settings.strict and result.overruled:
@@ -59,11 +59,13 @@ def _by_sampling(demands: Demands, settings: Settings, budget: Budget) -> RankMo
     return Centre(posterior).model(kept)
 
 
-def _weighed(demands: Demands, family: Family, thresholds: np.ndarray | None, kept: np.ndarray) -> RankModel:
+def _weighed(
+    demands: Demands, family: Family, thresholds: np.ndarray | None, kept: np.ndarray, budget: Budget
+) -> RankModel:
     """The program's weights are floats, so exact votes are fitted to its profiles."""
     if thresholds is not None:
         fit = Fit.of(demands, family, kept, np.flatnonzero(demands.of_claims(kept)), thresholds)
-        if votes := CapacityProgram.of(fit, 1).smallest_votes(Budget(SECONDS_TO_FINISH), insist=True):
+        if votes := CapacityProgram.of(fit, 1).smallest_votes(budget.afterwards(SECONDS_TO_FINISH), insist=True):
             return fit.completed(fit.spread(votes))
     raise Undecided
 

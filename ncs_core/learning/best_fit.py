@@ -9,7 +9,9 @@ import numpy as np
 
 from ncs_core.budget import Budget
 from ncs_core.errors import InputError
+from ncs_core.learning.completion import least_upsets
 from ncs_core.learning.descent import descended
+from ncs_core.learning.steering import within_quotas
 from ncs_core.sat.demands import Demands
 from ncs_core.sat.fit import Fit
 from ncs_core.sat.maxsat import MaxSat
@@ -21,13 +23,22 @@ _ROUNDS_A_TRY = 25
 
 
 def restored_by(oracle: Oracle, model: RankModel) -> Fit:
-    """The ratings that a given model restores, as a fit. It claims nothing about the constraints."""
+    """The ratings that a model restores, as a fit. Under a quota it claims the constraints too, if it keeps all."""
     demands = oracle.demands
     chosen = np.flatnonzero(demands.claim < demands.ratings)
-    kept = np.ones(demands.ratings, dtype=bool)
+    kept = np.arange(demands.count) < demands.ratings
     kept[demands.claim[model.broken(demands, chosen)]] = False
     chosen = chosen[kept[demands.claim[chosen]]]
+    if demands.switches and _keeps_constraints(demands, model):
+        kept[demands.ratings : len(demands.stated)] = True
+        theirs = np.flatnonzero(kept[demands.claim] & (demands.claim >= demands.ratings))
+        chosen = np.concatenate([chosen, np.setdiff1d(theirs, model.broken(demands, theirs))])
     return Fit.of(demands, oracle.family, np.flatnonzero(kept), chosen, model.thresholds, model.vetoes, model.upsets)
+
+
+def _keeps_constraints(demands: Demands, model: RankModel) -> bool:
+    in_units = model.in_units(demands.table.categories)
+    return all(each.holds(in_units, demands.table) for each in demands.constraints)
 
 
 def require_compatible(oracle: Oracle, binding: np.ndarray) -> Fit:
@@ -63,17 +74,27 @@ class BestFit:
             self.fit = fit
             self._report()
 
+    def aim_at(self, fit: Fit) -> None:
+        passing = None
+        if self.demands.switches:
+            model = fit.completed(fit.upsets or least_upsets(fit))
+            passing = model.passing(self.demands, np.arange(len(self.demands.claim)))
+        self.oracle.set_target(fit.thresholds, passing)
+
     def start_from(self, model: RankModel) -> None:
-        fit = restored_by(self.oracle, model)
+        fit = restored_by(self.oracle, model := self._steered(model, self.oracle.budget))
         self._starts.append((self.cost(fit), model))
         self._offer_with_binding(fit, self.oracle.budget)
+
+    def _steered(self, model: RankModel, budget: Budget) -> RankModel:
+        return within_quotas(self.demands, self.oracle.family, model, budget) if self.demands.switches else model
 
     def _offer_with_binding(self, start: Fit, budget: Budget) -> None:
         """Offer what can be kept of `start` once the binding claims are added."""
         oracle, claims = self.oracle, np.union1d(start.claims, self.binding)
         if len(claims) == len(start.claims):
             return self.offer(start)
-        oracle.set_target(start.thresholds)
+        self.aim_at(start)
         while isinstance(answer := oracle.solve(claims, budget=budget), Core):
             if not (movable := np.setdiff1d(answer.claims, self.binding)).size:
                 return None
@@ -104,13 +125,13 @@ class BestFit:
         starts, self._starts = sorted(self._starts, key=lambda start: start[0]), []
         for model in chain((model for _, model in starts), self.restarts):
             better = model if oracle.family.additivity else descended(self.demands, oracle.family, model, budget)
-            self._offer_with_binding(restored_by(oracle, better), budget)
+            self._offer_with_binding(restored_by(oracle, self._steered(better, budget)), budget)
         if self.fit is None:
             return
         current, solve = self.fit, partial(oracle.solve, given=given, effort=_ROUNDS_A_TRY, budget=budget)
         while True:
             for claim in rng.permutation(np.setdiff1d(self.demands.stated, current.claims)).tolist():
-                oracle.set_target(current.thresholds)
+                self.aim_at(current)
                 claims = np.union1d(current.claims, [claim])
                 with suppress(OutOfEffort):
                     answer = solve(claims)

@@ -16,6 +16,7 @@ from ncs_core.learning.result import FormulaSize, Result, Status
 from ncs_core.learning.sampling.centre import Centre
 from ncs_core.learning.sampling.posterior import Posterior
 from ncs_core.learning.settings import Settings
+from ncs_core.learning.steering import within_quotas
 from ncs_core.learning.vetoes import no_veto_literals
 from ncs_core.model import Model
 from ncs_core.problem import Table
@@ -79,9 +80,9 @@ class _Run:
         return bool(restored and np.isin(np.flatnonzero(demands.binding), kept).all())
 
     def _finished(self, fit: Fit) -> Model:
-        if self.near or self.bound or self.settings.veto:
+        if self.near or self.bound or self.settings.veto or self._has_wild_cards:
             fit = self._polished(fit)
-        budget = Budget(SECONDS_TO_FINISH)
+        budget = self.oracle.budget.afterwards(SECONDS_TO_FINISH)
         model = model_of(fit, self.settings, budget, self.target.upsets if self.target else None, self.start)
         self.cut_short |= budget.spent
         if self.bound and not np.isin(fit.claims, self.demands.kept_by(model)).all():
@@ -120,6 +121,10 @@ class _Run:
         elif self.settings.completion == "recommended":
             self.centre = Centre(self.posterior)
             self._set_target(self.centre.model(demands.stated))
+        if demands.switches:
+            start = self.target or simple_majority(demands, oracle.family)
+            kept = len(demands.stated) - 1 in restored_by(oracle, start).claims
+            self._set_target(start if kept else within_quotas(demands, oracle.family, start, oracle.budget))
         oracle.budget.report("Looking for a rule that restores every rating")
         # Where no upsets fit, no weights do, and that is far quicker to prove.
         answer = oracle.solve(demands.stated, any_upsets=True)
@@ -137,12 +142,12 @@ class _Run:
         best.bound, best.restarts = self.bound, self._restarts(best)
         best.offer(restored_by(oracle, self.target or simple_majority(demands, oracle.family)))
         with suppress(Undecided):
-            if len(best.binding):
+            if len(best.binding) and best.fit is None:
                 best.offer(require_compatible(oracle, best.binding))
             for start in self._starts():
                 best.start_from(start)
             if best.fit:
-                oracle.set_target(best.fit.thresholds)
+                best.aim_at(best.fit)
             if oracle.family.veto:
                 # The best fit without vetoes goes first, so that it wins a tie.
                 share = oracle.budget.share(oracle.budget.remaining / 3)
@@ -164,13 +169,22 @@ class _Run:
         return starts
 
     def _polished(self, fit: Fit) -> Fit:
-        """An equally good fit: the nearest to `near`, or else near the target with vetoes on the fewest criteria."""
+        """An equally good fit: the nearest to `near`, or else with few vetoes, and leaning on few missing scores."""
         oracle = self.oracle
         if self.target:
             self._set_target(self.target)
         if self.near:
             return nearest_fit(oracle, fit, self.near, self.search)
-        search = MaxSat(oracle, fit.claims).prefer(wishes=dict.fromkeys(no_veto_literals(oracle), 1))
+        search = MaxSat(oracle, fit.claims)
         with suppress(Undecided, OutOfEffort):
-            return search.solve(_ROUNDS_TO_POLISH) or fit
-        return fit
+            search.prefer(wishes=dict.fromkeys(no_veto_literals(oracle), 1)).solve(_ROUNDS_TO_POLISH)
+            if self._has_wild_cards:
+                search.prefer(*self.demands.suppose_sure(fit.claims)).solve(_ROUNDS_TO_POLISH)
+        found = search.latest or fit
+        return replace(found, claims=found.claims[found.claims < len(self.demands.stated)])
+
+    @property
+    def _has_wild_cards(self) -> bool:
+        """The talk's completions take any fitting profiles."""
+        table = self.demands.table
+        return self.settings.completion == "recommended" and bool(np.isnan(table.scores[table.rated]).any())

@@ -15,7 +15,7 @@ from ncs_core.sat.capacity import CapacityProgram
 from ncs_core.sat.fit import Fit
 from ncs_core.upsets import Upset, Votes
 
-SECONDS_TO_FINISH = 2.0
+SECONDS_TO_FINISH = 1.0
 
 Upsets = tuple[Upset, ...]
 
@@ -49,4 +49,6 @@ def _recommended(fit: Fit, settings: Settings, budget: Budget, wanted: Upsets | 
             with suppress(Undecided):
                 if votes := CapacityProgram.of(fit, k).smallest_votes(budget, insist=bool(additivity)):
                     return fit.spread(votes) if additivity else plainest(fit.spread(votes), None, budget)
+    if additivity:
+        raise Undecided("Time ran out before whole points were found that keep the beliefs.")
     return (near and nearest_upsets(fit, near.upsets)) or completion.few_rules(fit, budget, wanted)

@@ -7,6 +7,7 @@ from ncs_core.budget import Budget
 from ncs_core.constraints import Constraint
 from ncs_core.errors import InputError
 from ncs_core.family import Family
+from ncs_core.learning.missing import mostly_blank, without_criteria
 from ncs_core.learning.settings import Settings
 from ncs_core.problem import Table
 from ncs_core.sat import full
@@ -14,6 +15,7 @@ from ncs_core.sat.beliefs import add_constraints
 from ncs_core.sat.demands import Demands
 from ncs_core.sat.encoding import Encoding
 from ncs_core.sat.formula import Clause
+from ncs_core.sat.quotas import Quotas
 
 
 def dimacs(
@@ -28,8 +30,13 @@ def dimacs(
     def write(_: str, clauses: list[Clause]) -> None:
         body.writelines(f"{' '.join(map(str, clause))} 0\n" for clause in clauses)
 
-    encoding = Encoding(Demands(table, constraints), Family.of(variant, veto=veto), write)
+    encoding = Encoding(
+        Demands(without_criteria(table, mostly_blank(table, constraints)), constraints),
+        Family.of(variant, veto=veto),
+        write,
+    )
     add_constraints(encoding)
+    Quotas(encoding).write_out()
     full.write_out(encoding, method, Budget())
     formula = encoding.formula
     formula.add("every rating is kept", [[selector] for selector in encoding.selectors.values()])

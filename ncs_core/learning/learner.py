@@ -8,6 +8,7 @@ from ncs_core.budget import Budget
 from ncs_core.constraints import Constraint
 from ncs_core.learning.baselines import learn_baseline
 from ncs_core.learning.exact import learn_exactly
+from ncs_core.learning.missing import fitted_to, mostly_blank, without_criteria
 from ncs_core.learning.result import Result
 from ncs_core.learning.settings import Settings
 from ncs_core.model import Model
@@ -58,8 +59,8 @@ def learn_with(
     """`learn`, with its keywords as values."""
     began = time.perf_counter()
     settings.check(table, constraints)
-    if near and not near.matches_columns(table):
-        near = None
+    whole, table = table, without_criteria(table, mostly_blank(table, constraints))
+    near = fitted_to(near, table) if near and near.matches_columns(whole) else None
     fits = near and not near.overrules(table).any() and all(each.holds(near, table) for each in constraints)
     if near and fits and settings.rule_family.contains(near):
         result = Result.of(near, table)
@@ -69,4 +70,5 @@ def learn_with(
         result = learn_exactly(table, settings, constraints, budget, near)
     if result.model and not all(each.holds(result.model, table) for each in constraints):
         raise RuntimeError("The learned model breaks a constraint. Please report this table.")
+    result = replace(result, model=result.model and fitted_to(result.model, whole)).explained(whole, constraints)
     return replace(result, seconds=time.perf_counter() - began)

@@ -33,6 +33,8 @@ def nearest_fit(oracle: Oracle, fit: Fit, near: Model, best_fits: MaxSat | None)
     rows = np.flatnonzero(~(exact & np.isin(demands.claim_of_row, search.certain)))
     with suppress(Undecided, OutOfEffort):
         search.prefer(*demands.suppose_sorted(rows, near.sort(table.scores[rows]))).solve(_ROUNDS_A_GOAL)
+        if len((sure := demands.suppose_sure((search.latest or fit).claims))[0]):
+            search.prefer(*sure).solve(_ROUNDS_A_GOAL)
         search.prefer(*_wishes_to_stay(oracle, near)).solve(_ROUNDS_A_GOAL)
     found = search.latest or fit
     return replace(found, claims=found.claims[found.claims < len(demands.stated)])

@@ -1,10 +1,13 @@
 """What a learning run returns."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 import numpy as np
 
+from ncs_core.constraints import Constraint, Quota
+from ncs_core.learning.missing import unused_blanks
 from ncs_core.model import Model
 from ncs_core.problem import Table
 from ncs_core.words.results import headline
@@ -30,7 +33,10 @@ class FormulaSize:
 class Result:
     """A model, and what is proven about it.
 
-    overruled: the projects whose rating the model does not restore, out of `ratings`.
+    overruled: the projects whose rating the model goes against, out of `ratings`.
+    uncertain: those whose rating holds only for some values of their missing scores. The rest are restored.
+    left_out: the criteria that play no part because most rated projects lack them.
+    quotas: those for whose sake ratings are overruled.
     cost, lower_bound: their total confidence, and the least that is proven necessary.
     conflict: where no model fits, ratings and constraints that cannot all hold; `conflict_minimal` if none is spare.
     finished: False if the time limit or Stop cut the run short.
@@ -47,6 +53,10 @@ class Result:
     finished: bool = True
     seconds: float = 0
     formula: FormulaSize | None = None
+    # These follow from the model, so they are not stored.
+    uncertain: list[str] = field(default_factory=list, compare=False)
+    left_out: list[str] = field(default_factory=list, compare=False)
+    quotas: list[str] = field(default_factory=list, compare=False)
 
     @classmethod
     def of(cls, model: Model, table: Table, lower_bound: float = 0) -> "Result":
@@ -55,7 +65,22 @@ class Result:
         cost = round(sum(table.confidence[rows].tolist()), 2)
         status = Status.EXACT if not len(rows) else Status.OPTIMAL if cost <= lower_bound else Status.BEST_FOUND
         ratings, overruled = int(np.count_nonzero(table.rated)), table.names_of(rows)
-        return cls(status=status, model=model, ratings=ratings, overruled=overruled, cost=cost, lower_bound=lower_bound)
+        result = cls(
+            status=status, model=model, ratings=ratings, overruled=overruled, cost=cost, lower_bound=lower_bound
+        )
+        return result.explained(table)
+
+    def explained(self, table: Table, constraints: Sequence[Constraint] = ()) -> "Result":
+        """With what the model owes to missing scores and to quotas."""
+        if (model := self.model) is None:
+            return self
+        quotas = [each for each in constraints if self.overruled and isinstance(each, Quota)]
+        return replace(
+            self,
+            uncertain=table.names_of(np.flatnonzero(model.depends_on_missing(table))),
+            left_out=unused_blanks(table, constraints, model),
+            quotas=[str(each) for each in quotas if str(each) in self.conflict or each.overrules(model, table)],
+        )
 
     @property
     def headline(self) -> str:

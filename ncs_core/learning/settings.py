@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import inf
 
-from ncs_core.constraints import Constraint, Heavier
+from ncs_core.constraints import Coalition, Constraint, Heavier
 from ncs_core.errors import InputError
 from ncs_core.family import Family
 from ncs_core.methods import COMPLETIONS, METHODS, VARIANTS
@@ -87,3 +87,7 @@ class Settings:
         for each in constraints:
             if not isinstance(each, Constraint):
                 raise InputError(f"{each!r} is not a constraint. Use Threshold, Coalition, Required, Heavier or Quota.")
+            if isinstance(each, Coalition) and not each.criteria:
+                raise InputError("A coalition needs at least one criterion.")
+            if isinstance(each, Heavier) and each.criterion == each.than:
+                raise InputError("Name two different criteria to compare their weights.")

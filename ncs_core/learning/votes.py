@@ -31,7 +31,12 @@ def same_rule_in_votes(
 
 def as_votes(model: Model, *, additivity: int = 1, time_limit: float | Budget = 30) -> Model | None:
     """The same rule as the smallest whole votes, or None if no weights can express its upsets."""
-    upsets = same_rule_in_votes(model.upsets, additivity, Budget.of(time_limit))
+    try:
+        upsets = same_rule_in_votes(model.upsets, additivity, Budget.of(time_limit))
+    except Undecided:
+        if model.family.additivity and model.family.additivity <= additivity:
+            return model  # it is in votes already, if perhaps not in the smallest
+        raise
     return None if upsets is None else replace(model, upsets=upsets)
 
 
@@ -46,6 +51,7 @@ def plainest(upsets: tuple[Upset, ...], additivity: int | None, budget: Budget) 
             return tuple(Roots(first.size, roots) for roots in rules)
         additivity = max((part.bit_count() for part, _ in first.interactions), default=1)
         with suppress(Undecided):
+            budget.check()
             smaller = same_rule_in_votes(upsets, additivity, budget, _QUICK_FRONTIER)
             if smaller and _total(smaller) < _total(upsets):
                 return smaller

@@ -1,12 +1,12 @@
 """Change a model by hand. Each edit keeps it a valid model."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from ncs_core.errors import InputError
 from ncs_core.model.rule import Model
 from ncs_core.model.sorter import Profile
-from ncs_core.problem import ALWAYS, NEVER, Span, Table
+from ncs_core.problem import ALWAYS, NEVER, Criterion, Span, Table
 from ncs_core.upsets import Roots, Votes, edited
 
 
@@ -46,6 +46,23 @@ def with_votes(model: Model, weights: Sequence[int], needed: Sequence[int]) -> M
     if min(weights) < 0 or list(needed) != sorted(needed):
         raise InputError("Points cannot be negative, and a higher category cannot need fewer points.")
     return replace(model, upsets=tuple(Votes(len(weights), tuple(weights), level) for level in needed))
+
+
+def over_criteria(model: Model, criteria: tuple[Criterion, ...], places: Mapping[int, int]) -> Model | None:
+    """The same rule with its criteria in new `places`, and the others idle. None if one that it uses has no place."""
+
+    def moved(profile: Profile, idle: Span) -> Profile:
+        spans = {new: profile[old] for old, new in places.items()}
+        return tuple(spans.get(i, idle) for i in range(len(criteria)))
+
+    if any(span != ALWAYS and i not in places for row in model.tolerated or () for i, span in enumerate(row)):
+        return None
+    try:
+        upsets = tuple(upset.renumbered(places, len(criteria)) for upset in model.upsets)
+    except KeyError:
+        return None
+    tolerated = model.tolerated and tuple(moved(row, ALWAYS) for row in model.tolerated)
+    return Model(criteria, model.categories, tuple(moved(row, NEVER) for row in model.profiles), upsets, tolerated)
 
 
 def _nested(profiles: tuple[Profile, ...], boundary: int, criterion: int, span: Span) -> tuple[Profile, ...]:

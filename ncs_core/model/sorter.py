@@ -130,11 +130,19 @@ class Sorter:
         return pd.Series(labels, index=index, name="Model", dtype="str")
 
     def overrules(self, table: Table) -> np.ndarray:
-        """(m,) whether each project has a rating that this model does not restore."""
+        """(m,) whether each project has a rating that this model goes against, whatever its missing scores are."""
         scores = self.scores_of(table)
         sure = self.sort(scores)
         hoped = self.sort(scores, hopeful=True) if np.count_nonzero(np.isnan(scores)) else sure
         return table.rated & ((sure > table.highest) | (hoped < table.lowest))
+
+    def depends_on_missing(self, table: Table) -> np.ndarray:
+        """(m,) whether each project has a rating that holds for some values of its missing scores, and not for all."""
+        scores = self.scores_of(table)
+        if not np.isnan(scores).any():
+            return np.zeros(len(table), dtype=bool)
+        unsure = (self.sort(scores) < table.lowest) | (self.sort(scores, hopeful=True) > table.highest)
+        return table.rated & unsure & ~self.overrules(table)
 
     def matches_columns(self, table: Table) -> bool:
         """Whether the model has exactly the table's criteria and categories."""

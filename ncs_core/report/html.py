@@ -14,6 +14,7 @@ from ncs_core.model import Model, model_to_json
 from ncs_core.study.study import Study
 from ncs_core.text import listed
 from ncs_core.words.answers import basis_note, certainty_phrase, portfolio_headline
+from ncs_core.words.results import caveats
 from ncs_core.words.rule import rule_in_words
 
 T = TypeVar("T")
@@ -42,6 +43,7 @@ def html_report(study: Study, *, time_limit: float | Budget = 30) -> str:
         portfolio=_portfolio(study, model, budget.share(budget.remaining / 3)),
         projects=_projects(study, model, rows, budget),
         basis=basis_note(study.question),
+        caveats=caveats(result),
         broken=study.question.broken,
         listed=listed,
         settings=asdict(study.settings),
@@ -105,7 +107,7 @@ def _portfolio(study: Study, model: Model, budget: Budget) -> dict[str, Any] | N
     if not study.limits:
         return None
     try:
-        chosen = analysis.select_portfolio(model, study.table, study.limits, time_limit=budget)
+        chosen = analysis.select_portfolio(model, study.table, study.limits, study.lowest_funded, time_limit=budget)
     except (InputError, Undecided) as error:
         return {"headline": getattr(error, "summary", str(error)).rstrip("."), "selected": []}
     return {"headline": portfolio_headline(chosen, study.table.categories), "selected": chosen.selected}

@@ -102,7 +102,9 @@ class CapacityProgram:
         if np.abs(values - np.rint(values)).max() > _TOLERANCE:
             whole = program.solve(budget, nodes=_NODES).values
             if whole is None and beliefs and self.additivity > 1:  # rounding could reorder two Shapley values
-                whole = program.solve(Budget()).values
+                whole = program.solve(budget).values
+                if whole is None:
+                    raise Undecided("Time ran out before whole points were found that keep the beliefs.")
             if whole is None:
                 # Scaled up, the margin of one vote outlasts the rounding.
                 values[capacity.columns] = capacity.rounded_up(values * 2 * len(capacity.parts))

@@ -125,6 +125,17 @@ class Demands:
         self._append(claims[owners], passes, boundary, self.ranking.worst[rows[first][owners]])
         return claims, np.bincount(numbers)
 
+    def suppose_sure(self, kept: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For the ratings among `kept` that lack a score, claims that they hold whatever it is, and their weights."""
+        rows = np.flatnonzero(np.isin(self.claim_of_row, kept) & np.isnan(self.table.scores).any(axis=1))
+        first, numbers = self._distinct(rows)
+        rows, claims = rows[first], self.count + np.arange(len(first))
+        passes, boundary, _, owners = self._of_ratings(rows, self.table.lowest[rows], self.table.highest[rows])
+        self.count += len(rows)
+        ranks = np.where(passes[:, None], self.ranking.worst[rows[owners]], self.ranking.best[rows[owners]])
+        self._append(claims[owners], passes, boundary, ranks)
+        return claims, np.bincount(numbers)
+
     def new_claim(self) -> int:
         self.count += 1
         return self.count - 1

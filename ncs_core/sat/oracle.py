@@ -19,6 +19,7 @@ from ncs_core.sat.encoding import Encoding
 from ncs_core.sat.fit import Fit
 from ncs_core.sat.formula import Clause
 from ncs_core.sat.guess import first_guess
+from ncs_core.sat.quotas import Quotas
 from ncs_core.upsets import Roots
 
 Claims = Sequence[int] | np.ndarray
@@ -67,6 +68,7 @@ class Oracle:
         self._target: list[list[int]] = []
         self._written = method not in full.FORMULATIONS
         add_constraints(self.encoding)
+        self._quotas = Quotas(self.encoding) if demands.counted else None
 
     def __enter__(self) -> Self:
         return self
@@ -195,7 +197,8 @@ class Oracle:
         for good, bad, criteria in pairs:
             clauses += separation.pairwise_separation(encoding, encoding.demand(good), encoding.demand(bad), criteria)
         self.formula.add(separation.FAMILY, clauses)
-        return bool(wrongly_vetoed or pairs)
+        over = self._quotas is not None and self._quotas.refine(fit.claims, self.holds, budget)
+        return bool(wrongly_vetoed or pairs or over)
 
     def _cut(self, fit: Fit, budget: Budget) -> bool:
         """Forbid a set of coalitions that no capacity tells apart, and tie them to the demands that show them."""

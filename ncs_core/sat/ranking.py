@@ -33,14 +33,14 @@ class Ranking:
             self.scales_of[i].append(scale)
         self.owner, signs = np.array(self.scales).T.copy()
         scores = table.scores.T[self.owner] * signs[:, None]
-        missing, marks = np.isnan(scores), list(marks)
+        missing, self._marks = np.isnan(scores), list(marks)
         gaps = missing.any(axis=1).tolist()
         self.hidden_peaks = [i for i, scales in enumerate(self.scales_of) if len(scales) > 1 and gaps[scales[0]]]
         self.values: list[np.ndarray] = []
         self.best = np.empty((len(table), len(self.scales)), dtype=np.int32)
         for scale, ((i, sign), row) in enumerate(zip(self.scales, scores, strict=True)):
             levels = len(self.criteria[i].levels)
-            extra = [*range(levels), *(sign * score for criterion, score in marks if criterion == i)]
+            extra = [*range(levels), *(sign * score for criterion, score in self._marks if criterion == i)]
             if gaps[scale]:
                 row[missing[scale]] = levels - 1 if levels else inf
                 extra += [] if levels else [-inf]
@@ -91,7 +91,12 @@ class Ranking:
             return ALWAYS
         if threshold == len(values) or values[threshold] == inf:
             return NEVER
-        return self.criteria[criterion].span(sign * float(values[threshold]))
+        value = float(values[threshold])
+        if (criterion, sign * value) in self._marks and len(repr(bound := math.nextafter(value, inf))) < len(
+            repr(value)
+        ):
+            value = bound  # the mark just short of a belief's bound stands for the bound
+        return self.criteria[criterion].span(sign * value + 0.0)
 
     def _spans(self, criterion: int, rows: list[list[int]]) -> list[Span]:
         first, last = self.scales_of[criterion][0], self.scales_of[criterion][-1]

@@ -120,7 +120,7 @@ class Database:
                 self._idle.put(connection)
         except StoreError:
             raise
-        except (sqlite3.Error, OSError) as error:
+        except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
             raise StoreError(f"The store at {self.path} cannot be used: {error}.") from error
 
     def _connect(self) -> sqlite3.Connection:
@@ -136,7 +136,7 @@ class Database:
                 raise StoreError(f"The store at {self.path} has format {version}. Upgrade NCS Workbench to use it.")
             if version < VERSION:
                 with self._writer:
-                    _migrate(connection)
+                    _migrate(connection, on_network=self.path.resolve().drive.startswith("\\\\"))
         except BaseException:
             connection.close()
             raise
@@ -147,8 +147,9 @@ def _version(connection: sqlite3.Connection) -> int:
     return connection.execute("PRAGMA user_version").fetchone()[0]
 
 
-def _migrate(connection: sqlite3.Connection) -> None:
-    connection.execute("PRAGMA journal_mode = WAL")
+def _migrate(connection: sqlite3.Connection, *, on_network: bool) -> None:
+    if not on_network:  # a write-ahead log needs shared memory, which a Windows share lacks
+        connection.execute("PRAGMA journal_mode = WAL")
     with connection:
         connection.execute("BEGIN IMMEDIATE")
         for script in _MIGRATIONS[_version(connection) :]:  # read again, since another process may have been quicker

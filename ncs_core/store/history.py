@@ -31,7 +31,7 @@ class History:
         try:
             tables = [self._table(db, each) for (each,) in uses]
             return replace(study_of(json.loads(row["document"]), tables, row["format"]), name=row["name"])
-        except ValueError as error:
+        except (ValueError, TypeError, LookupError, AttributeError) as error:  # a part is garbled or gone
             raise StoreError(f"Study {study} is damaged in the store.") from error
 
     def append(self, db: Connection, study: int, step: int, value: Study, line: str) -> None:

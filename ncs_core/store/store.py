@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -10,7 +11,7 @@ from sqlite3 import Connection, Row
 from ncs_core.errors import InputError, StaleRevision
 from ncs_core.learning.result import Result
 from ncs_core.room.votes import Ballots
-from ncs_core.store.database import Database
+from ncs_core.store.database import Database, StoreError
 from ncs_core.store.history import History
 from ncs_core.store.keys import Facilitator, owned
 from ncs_core.store.rooms import Rooms, follow_renames, read_votes, write_votes
@@ -143,9 +144,12 @@ class Store:
     def _listed(self, where: str, *values: str) -> list[Listing]:
         with self.database.reading() as db:
             rows = db.execute(f"SELECT * FROM studies {where} ORDER BY changed DESC, id DESC", values).fetchall()
-        return [
-            Listing(row["id"], row["name"], row["projects"], datetime.fromtimestamp(row["changed"])) for row in rows
-        ]
+        try:
+            return [
+                Listing(r["id"], str(r["name"]), int(r["projects"]), datetime.fromtimestamp(r["changed"])) for r in rows
+            ]
+        except (TypeError, ValueError, OverflowError) as error:
+            raise StoreError(f"The store at {self.database.path} is damaged.") from error
 
     def _file(self, db: Connection, row: Row) -> bytes:
         return study_to_json(self._history.read(db, row["id"], row["step"]), read_votes(db, row["id"]))
@@ -154,7 +158,9 @@ class Store:
         number, step, travelled = row["id"], row["step"], row["travelled"]
         lines = {each: self._history.line(db, number, each) for each in (step - 1, step, step + 1)}
         came_from = step + 1 if travelled < 0 else step - 1
-        before = None if lines[came_from] is None else self._history.read(db, number, came_from)
+        before = None
+        with suppress(StoreError):  # a damaged earlier step must not lock the present one
+            before = None if lines[came_from] is None else self._history.read(db, number, came_from)
         study, line = self._history.read(db, number, step), lines[max(step, came_from)] or ""
         can_undo, can_redo = lines[step - 1] is not None, lines[step + 1] is not None
         return Saved(number, row["revision"], study, line, before, travelled, can_undo, can_redo)

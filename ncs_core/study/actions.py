@@ -19,8 +19,11 @@ from ncs_core.study.changes import Change, Scenario
 from ncs_core.study.choices import fitted
 from ncs_core.study.columns import ColumnChoice, column_choices, with_columns
 from ncs_core.study.study import Study
+from ncs_core.tables.cells import headers_of
+from ncs_core.tables.pasting import pasted
+from ncs_core.tables.row_edits import sorted_by
 from ncs_core.tables.spelling import free_name, one_line
-from ncs_core.text import some_of
+from ncs_core.text import counted, some_of
 from ncs_core.words.changes import cells_line, change_line, settings_line
 from ncs_core.words.conflicts import repair_lines
 
@@ -42,6 +45,20 @@ Action = Callable[Concatenate[Study, ...], Edit]
 def edit_cells(study: Study, edits: CellEdits) -> Edit:
     edited = study.with_table(edits.made_in(study.table))
     return Edit(edited, cells_line(edits), _rule_lost(study, edited))
+
+
+def paste(study: Study, text: str, project: str | None, header: str) -> Edit:
+    table, notes = pasted(before := study.table, text, project, header)
+    edited, added = study.with_table(table), len(table) - len(before)
+    line = f"Pasted {counted(added, 'new project')}" if added else "Pasted over the table"
+    if columns := [each for each in headers_of(table) if each not in headers_of(before)]:
+        line += f", with {some_of(columns, _NAMED)}"
+    locks = _locks_changed(study, replace(edited, table=table.take(range(len(before))))) if added >= 0 else ()
+    return Edit(edited, " ".join([f"{line}.", *notes]), (*locks, *_rule_lost(study, edited)))
+
+
+def sort_projects(study: Study, header: str) -> Edit:
+    return Edit(study.with_table(sorted_by(study.table, header)), f"Sorted the table by {header}.")
 
 
 def rate(study: Study, project: str, rating: str | tuple[str, str]) -> Edit:
@@ -135,8 +152,14 @@ def set_budget(study: Study, column: str, amount: float | None) -> Edit:
     others = [each for each in study.limits if each is not cap]
     if amount is None:
         return Edit(study.with_limits(others), "Removed the budget.")
-    budget = replace(cap or Limit(), weight=column, at_most=amount)
+    budget = Limit(weight=column, at_most=amount)
+    budget.scaled_integers(study.table)  # refuses a column with blanks
     return Edit(study.with_limits([budget, *others]), f"Set the budget to {amount:,.12g} on {column}.")
+
+
+def set_lowest_funded(study: Study, category: str) -> Edit:
+    lowest = None if study.table.category(category) == 1 else category
+    return Edit(replace(study, lowest_funded=lowest), f"Projects rated {category} or better may be selected.")
 
 
 def add_limit(study: Study, limit: Limit) -> Edit:

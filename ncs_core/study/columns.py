@@ -1,5 +1,6 @@
 """How each column is read, in the committee's words: to review an upload, and to edit an open table."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -8,7 +9,7 @@ from ncs_core.problem import Table
 from ncs_core.study.study import Study
 from ncs_core.tables import Reading, Role, add_criterion, remove_column, rename_column, set_scale
 from ncs_core.tables.cells import headers_of, readings_of
-from ncs_core.tables.scales import IGNORE
+from ncs_core.tables.scales import IGNORE, ordered
 from ncs_core.tables.spelling import free_name, one_line
 
 WORDS, RATING, NAMES = "Words in order", "The rating", "Project names"
@@ -44,13 +45,19 @@ class ColumnChoice:
 
     @property
     def scale(self) -> str:
-        if self.kind == WORDS and "<" not in self.order and ">" not in self.order:
+        order = self.order if re.search("[<>]", self.order) else ordered(re.split(" *[,;] *", self.order.strip()))
+        if self.kind == WORDS and "<" not in order and ">" not in order:
             raise InputError(f"Give the words of {self.header} from worst to best, such as low < medium < high.")
         fixed = KINDS[self.kind][1]
-        return self.order if fixed is None else fixed
+        return order if fixed is None else fixed
+
+    def given(self, before: "ColumnChoice | None") -> "ColumnChoice":
+        """Words that are typed for a column make them its scale, whatever it was read as."""
+        typed = self.order.strip() and self.order != (before.order if before else "")
+        return replace(self, kind=WORDS) if typed and KINDS[self.kind][0] in (Role.CRITERION, Role.EXTRA) else self
 
     def applied_to(self, reading: Reading) -> Reading:
-        return replace(reading, header=self.header, role=KINDS[self.kind][0], scale=self.scale)
+        return replace(reading, header=self.header, role=KINDS[self.kind][0], scale=self.scale, question="")
 
 
 def column_choices(table: Table) -> list[ColumnChoice]:

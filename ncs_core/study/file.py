@@ -1,6 +1,7 @@
 """A study's JSON form: as one file to hand on, and in the parts that the store keeps."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
@@ -96,6 +97,13 @@ def study_of(document: dict[str, Any], tables: Sequence[Table], version: int = V
     if entry.result:
         model = None if entry.result.model is None else model_from_dict(entry.result.model)
         result = Result(**_fields(ResultEntry, entry.result, model=model))
+        if (
+            model
+            and entry.standing in (Standing.LEARNED, Standing.FIXED, Standing.EXAMPLE)
+            and model.matches_columns(tables[0])
+        ):
+            with suppress(InputError):  # a quota whose column has come to have blanks
+                result = result.explained(tables[0], entry.constraints if entry.standing is Standing.LEARNED else ())
     return Study(**_fields(StudyEntry, entry, table=tables[0], result=result, scenarios=scenarios))
 
 
@@ -107,6 +115,7 @@ def _fields(entry: type[BaseModel], source: object, **converted: object) -> dict
 def _check_claims(study: Study) -> None:
     """A file may have been edited, so its model sorts its table again before anyone sees it."""
     known = all(names_only_known(each, study.table) for each in study.constraints + study.limits)
+    known = known and study.lowest_funded in (None, *study.table.categories)
     require(known, "a constraint names something that the table lacks")
     if study.standing in (Standing.EDITED, Standing.UNSOLVED):
         return

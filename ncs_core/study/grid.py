@@ -53,7 +53,7 @@ class Grid:
 
     @property
     def full(self) -> bool:
-        """Whether the last blank row is used. A longer paste was cut off there."""
+        """Whether the last blank row is used."""
         return any(self._typed[-1])
 
     def take(self, edits: Edits) -> CellEdits | None:
@@ -68,6 +68,11 @@ class Grid:
     def _shown(self, table: Table) -> slice:
         """The rows of `table`, an edit of the origin, that this page holds."""
         return slice(self._rows.start, min(self._rows.stop, len(self._origin)) + len(table) - len(self._origin))
+
+    def project_at(self, row: int) -> str | None:
+        """The project in one of the editor's rows or, in a blank row, the next one."""
+        place = self._rows.start + sum(map(any, self._accepted[:row]))
+        return self.table.names[place] if place < self._shown(self.table).stop else None
 
     def frame(self, model: Model | None) -> tuple[pd.DataFrame, np.ndarray]:
         """The cells as laid out, with the model's rating of each project as it now stands; and the rows overruled."""

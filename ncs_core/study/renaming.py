@@ -2,15 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import starmap
 from typing import Any, Self, TypeVar
 
 from ncs_core.constraints import Constraint, Limit, Threshold, boundary_below
 from ncs_core.errors import InputError
 from ncs_core.model import Model
+from ncs_core.model.edits import over_criteria
 from ncs_core.model.sorter import Profile
-from ncs_core.problem import ALWAYS, NEVER, Span, Table
+from ncs_core.problem import Span, Table
 from ncs_core.study.changes import Change, SetRating, SetRule
 from ncs_core.tables.cells import headers_of
+from ncs_core.tables.column_edits import renamed_words
 from ncs_core.tables.typed_input import parse_span, span_text
 
 Named = TypeVar("Named", bound=Constraint | Limit | Change)
@@ -23,23 +26,33 @@ class Renames:
     projects: Mapping[str, str]
     columns: Mapping[str, str]
     categories: Mapping[str, str]
+    words: Mapping[str, Mapping[str, str]]  # by the criterion's old name
 
     @classmethod
     def between(cls, old: Table, new: Table, columns: Mapping[str, str] | None = None) -> Self:
         """A name is renamed where it gave its place to a new one. Projects may also have been added at the end."""
         columns = _renamed_criteria(old, new) if columns is None else columns
         alike = len(old.categories) == len(new.categories)
-        return cls(_replaced(old.names, new.names), columns, _replaced(old.categories, new.categories) if alike else {})
+        categories = _replaced(old.categories, new.categories) if alike else {}
+        levels = {each.name: each.levels for each in new.criteria}
+        words = {c.name: renamed_words(c.levels, levels.get(columns.get(c.name, c.name), ())) for c in old.criteria}
+        return cls(_replaced(old.names, new.names), columns, categories, words)
 
     def followed(self, item: Named, table: Table) -> Named:
         """A constraint, a limit or a change under the names of the edited `table`."""
         by_field = dict.fromkeys(("criterion", "than", "criteria", "weight"), self.columns)
         by_field |= {"project": self.projects, "category": self.categories}
         by_field |= {"to": self.categories} if isinstance(item, SetRating) else {}
+        words = {old.casefold(): new for old, new in self.words.get(getattr(item, "criterion", ""), {}).items()}
         values: dict[str, Any] = {}
         for field, value in vars(item).items():
             if field == "group" and value:
-                values[field] = (self.columns.get(value[0], value[0]), value[1])
+                values[field] = (
+                    self.columns.get(value[0], value[0]),
+                    self.words.get(value[0], {}).get(value[1], value[1]),
+                )
+            elif words and field in ("to", "at_least", "at_most"):
+                values[field] = words.get(str(value).casefold(), value)
             elif isinstance(value, tuple) and field in by_field:
                 values[field] = tuple(by_field[field].get(name, name) for name in value)
             elif field in by_field:
@@ -58,21 +71,21 @@ class Renames:
         keys = [(self.columns.get(each.name, each.name), each.direction, bool(each.levels)) for each in model.criteria]
         places = {old: columns[key] for old, key in enumerate(keys) if key in columns}
 
-        def moved(profile: Profile, idle: Span) -> Profile:
-            spans = [idle] * len(table.criteria)
-            for old, new in places.items():
-                was, now = model.criteria[old], table.criteria[new]
-                spans[new] = profile[old] if was.levels == now.levels else parse_span(now, span_text(was, profile[old]))
-            return tuple(spans)
+        def respelled(old: int, span: Span) -> Span:
+            was = model.criteria[old]
+            now = table.criteria[places[old]] if old in places else was
+            return (
+                span if was.levels == now.levels or self.words.get(was.name) else parse_span(now, span_text(was, span))
+            )
 
-        if any(span != ALWAYS and i not in places for row in model.tolerated or () for i, span in enumerate(row)):
-            return None
+        def moved(profiles: tuple[Profile, ...]) -> tuple[Profile, ...]:
+            return tuple(tuple(starmap(respelled, enumerate(profile))) for profile in profiles)
+
         try:
-            upsets = tuple(upset.renumbered(places, len(table.criteria)) for upset in model.upsets)
-            tolerated = model.tolerated and tuple(moved(row, ALWAYS) for row in model.tolerated)
-            profiles = tuple(moved(row, NEVER) for row in model.profiles)
-            return Model(table.criteria, table.categories, profiles, upsets, tolerated).checked()
-        except (KeyError, InputError):
+            tolerated = model.tolerated and moved(model.tolerated)
+            model = replace(model, categories=table.categories, profiles=moved(model.profiles), tolerated=tolerated)
+            return (carried := over_criteria(model, table.criteria, places)) and carried.checked()
+        except InputError:
             return None
 
 

@@ -110,6 +110,7 @@ class StudyEntry(Entry):
     settings: Settings
     constraints: tuple[Annotated[Constraint, Field(discriminator="kind")], ...]
     limits: tuple[Limit, ...]
+    lowest_funded: str | None = None
     standing: Standing
     result: ResultEntry | None
     scenarios: list[ScenarioEntry]

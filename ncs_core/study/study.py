@@ -34,7 +34,10 @@ class Standing(StrEnum):
 
 @dataclass(frozen=True)
 class Study:
-    """An immutable value: every edit makes a new one. `limits` bound the portfolio, and take no part in learning."""
+    """An immutable value: every edit makes a new one.
+
+    `limits` and `lowest_funded`, by default the second category, bound the portfolio, and take no part in learning.
+    """
 
     name: str
     table: Table
@@ -44,6 +47,7 @@ class Study:
     standing: Standing = Standing.UNSOLVED
     scenarios: tuple[Scenario, ...] = ()
     limits: tuple[Limit, ...] = ()
+    lowest_funded: str | None = None
 
     @classmethod
     def introductory(cls) -> "Study":
@@ -125,8 +129,10 @@ class Study:
         def followed(items: Iterable[Named]) -> tuple[Named, ...]:
             return tuple(renames.followed(each, table) for each in items)
 
+        lowest = self.lowest_funded and renames.categories.get(self.lowest_funded, self.lowest_funded)
         edited = replace(
             self,
+            lowest_funded=lowest if lowest in table.categories else None,
             table=table,
             constraints=tuple(each for each in followed(self.constraints) if names_only_known(each, table)),
             limits=tuple(each for each in followed(self.limits) if names_only_known(each, table)),

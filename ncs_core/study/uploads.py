@@ -3,16 +3,16 @@
 import io
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import PurePath
 
 from ncs_core.errors import InputError
 from ncs_core.formats import load_model, open_lincs
 from ncs_core.model import Model
-from ncs_core.problem import Table
 from ncs_core.room.votes import Ballots
 from ncs_core.study.file import FORMAT, SUFFIX, study_from_json
 from ncs_core.study.study import LONGEST_NAME, Study
-from ncs_core.tables import read_table, table_csv
+from ncs_core.tables import table_csv
 
 _OPENING = 4096
 
@@ -21,36 +21,33 @@ def study_name(file_name: str) -> str:
     return PurePath(file_name).stem.strip()[:LONGEST_NAME] or "Untitled"
 
 
-def is_plain_table(files: Mapping[str, bytes]) -> bool:
-    """Whether this is one spreadsheet, whose columns the user should review."""
-    return [_kind(*file) for file in files.items()] == ["table"]
+@dataclass(frozen=True)
+class Upload:
+    """A table whose columns the user should review, and the saved rule that is to sort it, if any."""
+
+    name: str
+    content: bytes
+    model: Model | None = None
 
 
-def open_files(files: Mapping[str, bytes], current: Study) -> tuple[Study, Ballots]:
-    """A study file; lincs' files; or a saved model, with a table to sort or else for the `current` study's."""
+def open_files(files: Mapping[str, bytes], current: Study) -> Upload | tuple[Study, Ballots]:
+    """A table; a study file; lincs' files; or a saved model, with a table to sort or else for the `current` study's."""
     by_kind = {_kind(*file): file for file in files.items()}
     if "lincs" in by_kind:
-        table, model = open_lincs(files)
+        table, lincs_model = open_lincs(files)
         study = Study(study_name(by_kind.get("table", by_kind["lincs"])[0]), table)
-        return study.with_model(model) if model else study, Ballots()
-    if len(by_kind) == len(files) and set(by_kind) == {"study"}:
-        return study_from_json(by_kind["study"][1])
-    if len(by_kind) < len(files) or set(by_kind) - {"table"} != {"model"}:
+        return study.with_model(lincs_model) if lincs_model else study, Ballots()
+    if len(by_kind) < len(files) or ("study" in by_kind and len(files) > 1):
         raise InputError("Open one table or one study file at a time, or a saved rule together with a table to sort.")
-    model = load_model(io.BytesIO(by_kind["model"][1]))
+    if "study" in by_kind:
+        return study_from_json(by_kind["study"][1])
+    model = load_model(io.BytesIO(by_kind["model"][1])) if "model" in by_kind else None
     if "table" in by_kind:
-        name, content = by_kind["table"]
-        return Study(study_name(name), read_table(io.BytesIO(content), like=model)).with_model(model), Ballots()
-    name = f"{current.name} with {study_name(by_kind['model'][0])}"
-    return Study(name, _seen_by(model, current.table)).with_name(name).with_model(model), Ballots()
-
-
-def _seen_by(model: Model, table: Table) -> Table:
-    try:
-        return table if model.matches_columns(table) else read_table(io.BytesIO(table_csv(table)), like=model)
-    except InputError as error:
-        summary = "This rule cannot sort the open table. Add the table that it should sort to the upload."
-        raise InputError(summary, [error.summary, *error.details]) from None
+        return Upload(study_name(by_kind["table"][0]), by_kind["table"][1], model)
+    name = f"{current.name} with {study_name(by_kind['model'][0])}"[:LONGEST_NAME]
+    if model and model.matches_columns(current.table):
+        return Study(name, current.table).with_model(model), Ballots()
+    return Upload(name, table_csv(current.table), model)
 
 
 def _kind(name: str, content: bytes) -> str:

@@ -43,6 +43,10 @@ def portfolio_headline(portfolio: "Portfolio", categories: Sequence[str]) -> str
     return f"{total}: {listed(parts[::-1])}" if parts else total
 
 
+def too_low_sentence(project: str, category: str, lowest: str) -> str:
+    return f"{project} has {category}, and only projects with {lowest} or better may be selected."
+
+
 def left_out_sentence(project: str, best: "Portfolio", forced: "Portfolio | None", categories: Sequence[str]) -> str:
     """`forced` is the best selection that includes the project."""
     if forced is None:

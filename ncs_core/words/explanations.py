@@ -1,6 +1,6 @@
 """Why a project has its category, and what it would take."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sized
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -59,6 +59,13 @@ def moves(changes: Iterable[tuple[Criterion, float, float]]) -> str:
 def improvement_line(improvement: "Improvement") -> str:
     scope = {True: "in every rule that fits", False: "in this rule, not in all that fit", None: "in this rule"}
     return f"{improvement.words} ({scope[improvement.in_every_model]})"
+
+
+def more_ways(found: "Explanation", ways: Sized, shown: int) -> str:
+    if found.gains is None:
+        return "These are the easiest ways that were found. There are more, too many to list."
+    rest = len(ways) - shown
+    return f"There {'are' if rest > 1 else 'is'} {counted(rest, 'more way')}, none shorter." if rest > 0 else ""
 
 
 def slack_sentence(criteria: Iterable[Criterion], limits: Mapping[str, Span]) -> str:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from ncs_core.text import counted, listed
+from ncs_core.text import counted, listed, some_of
 
 if TYPE_CHECKING:
     from ncs_core.learning.result import Result
@@ -12,10 +12,15 @@ NO_RULE_FITS = "No rule of this kind restores every rating"
 
 def headline(result: "Result", *, fixed: bool = False) -> str:
     """No search lies behind a `fixed` rule, so nothing is said of better ones."""
-    changed, ratings, bound = len(result.overruled), result.ratings, result.lower_bound
+    changed, ratings, bound, open_ = len(result.overruled), result.ratings, result.lower_bound, len(result.uncertain)
     weighted = result.cost != changed
-    restored = f"This rule restores {ratings - changed:,} of {counted(ratings, 'rating')}"
+    restored = f"This rule restores {ratings - changed - open_:,} of {counted(ratings, 'rating')}"
+    apart = f"; {open_:,} more {'depends' if open_ == 1 else 'depend'} on missing scores" if open_ else ""
+    quota = "the quota" if len(result.quotas) == 1 else "the quotas"
+    cause = f"No rule of this kind keeps {quota} and restores every rating" if result.quotas else NO_RULE_FITS
     match result.status:
+        case "exact" if open_:
+            return restored + apart
         case "exact" if ratings < 2:
             return "This rule restores the one rating" if ratings else "There are no ratings to restore yet"
         case "exact":
@@ -25,11 +30,24 @@ def headline(result: "Result", *, fixed: bool = False) -> str:
         case "unknown":
             return "The search ended before it found a rule or proved that there is none"
         case "optimal" if weighted:
-            return f"{NO_RULE_FITS}: changing {counted(changed, 'rating')} costs the least confidence"
+            return f"{cause}: changing {counted(changed, 'rating')} costs the least confidence{apart}"
         case "optimal":
-            return f"{NO_RULE_FITS}: {changed:,} must change"
+            return f"{cause}: {changed:,} must change{apart}"
+    restored += f" and keeps {quota}{apart}" if result.quotas else apart
     if not bound:
         return restored if fixed else f"{restored}; a better one may exist"
     if weighted:
         return f"{restored}; a confidence of at least {bound:g} must give way"
     return f"{restored}; at least {bound:,.0f} must change"
+
+
+def caveats(result: "Result") -> list[str]:
+    """What the rule owes to quotas and to missing scores."""
+    lines = [f"Ratings are overruled to keep the quota “{each}”." for each in result.quotas]
+    if result.left_out:
+        lines.append(f"Left out, since most rated projects have no score there: {listed(result.left_out)}.")
+    if result.uncertain:
+        lines.append(
+            f"These ratings hold only for some values of their missing scores: {some_of(result.uncertain, 4)}."
+        )
+    return lines

@@ -48,7 +48,7 @@ if study.model and disagrees and (study.fixed or none):
 if none:
     if not disagrees:
         top.header("No ratings conflict", anchor=False)
-    top.markdown(f"Some {question.family} rule restores every rating and keeps every belief.")
+    top.markdown(f"Some {question.family} rule fits every rating and keeps every belief.")
     top.page_link("pages/workbench/page.py", label="See the rule", icon=":material/arrow_forward:")
 if not conflicts:
     st.stop()

@@ -7,19 +7,18 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from ncs_core import analysis
+from ncs_core.analysis.explanations import WAYS_SHOWN, Explanation
 from ncs_core.figures import hasse, profiles_figure, shares_figure
 from ncs_core.model import Model
 from ncs_core.study import Study
 from ncs_core.study.changes import SetRating, SetScore
 from ncs_core.tables.typed_input import score_text
 from ncs_core.words.answers import basis_note, certainty_phrase
-from ncs_core.words.explanations import improvement_line, slack_sentence
+from ncs_core.words.explanations import improvement_line, more_ways, slack_sentence
 from pages.answers.draft import current_draft
 from pages.common import bound, work
 from pages.common.charts import chart
 from pages.common.widgets import escape_markdown, is_dark, pick_boundary, pick_projects_from, views
-
-_WAYS_SHOWN = 5
 
 
 def show_project(study: Study, model: Model, bar: DeltaGenerator) -> None:
@@ -35,10 +34,12 @@ def show_project(study: Study, model: Model, bar: DeltaGenerator) -> None:
     with left:
         st.header(escape_markdown(f"{project} gets {why.category}"), anchor=False)
         verdict = "which this rule overrules" if project in study.question.overruled else "which this rule restores"
+        if model.depends_on_missing(table)[row]:
+            verdict = "which holds in this rule only for some values of its missing scores"
         rated = f"The committee gave it {table.rating_label(row)}, {verdict}."
         st.caption(escape_markdown(rated if table.rated[row] else "The committee has not rated it."))
         st.markdown(f"**Why, in this rule?** {escape_markdown(str(why))}")
-        _show_ways_up(study, project, why.level)
+        _show_ways_up(study, why)
         if why.level:
             sentence = slack_sentence(table.criteria, analysis.slack(model, table, project))
             st.markdown(f"**How far may it slip?** {escape_markdown(sentence)}")
@@ -49,8 +50,9 @@ def show_project(study: Study, model: Model, bar: DeltaGenerator) -> None:
             _show_certainty(study, project)
 
 
-def _show_ways_up(study: Study, project: str, level: int) -> None:
-    ways = work.answer(analysis.ways_up, study.question, project, _WAYS_SHOWN, label="Checking the ways up")
+def _show_ways_up(study: Study, why: Explanation) -> None:
+    project, level = why.project, why.level
+    ways = work.answer(analysis.ways_up, study.question, project, label="Checking the ways up")
     if not ways:
         return
     table, row, draft = study.table, study.table.row(project), current_draft()
@@ -68,13 +70,13 @@ def _show_ways_up(study: Study, project: str, level: int) -> None:
 
     st.markdown("**What would it take** to gain a category?")
     with st.container(gap=None):
-        for way in ways[:_WAYS_SHOWN]:
+        for way in ways[:WAYS_SHOWN]:
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 st.markdown(f"- {escape_markdown(improvement_line(way))}", width="stretch")
                 do = partial(try_out, way.scores)
                 bound.submit("Try it", do, name=f"{project} {way.words}", form=False, then=go_and_look, type="tertiary")
-    if len(ways) > _WAYS_SHOWN:
-        st.caption(f"There are {len(ways) - _WAYS_SHOWN:,} more ways, none of them shorter.")
+    if more := more_ways(why, ways, WAYS_SHOWN):
+        st.caption(more)
     if held:
         rating = table.rating_label(row)
         st.caption(

@@ -1,5 +1,7 @@
 """Quotas, a budget, and the selection."""
 
+from functools import partial
+
 import streamlit as st
 
 from ncs_core.analysis import spending_limit
@@ -7,10 +9,12 @@ from ncs_core.constraints import Quota
 from ncs_core.study import actions
 from ncs_core.tables import number_columns
 from ncs_core.tables.typed_input import amount_text, parse_amount
+from ncs_core.text import some_of
 from pages.answers.limits import ask_limit, show_removable
 from pages.answers.opening import study_with_model
 from pages.answers.selection import show_selection
 from pages.common import bound, session
+from pages.common.widgets import escape_markdown
 
 study, act = session.current_study(), session.actor()
 table, cap = study.table, spending_limit(study.limits)
@@ -32,6 +36,10 @@ with left:
                 type="primary",
             )
 
+    lowest = study.lowest_funded or table.categories[1]
+    key = bound.value("lowest", lowest, partial(act, actions.set_lowest_funded))
+    st.selectbox("Lowest rating that may be selected", table.categories, table.category(lowest), key=key)
+
     show_removable(others, actions.remove_limit)
     with st.popover("Limit the selection", icon=":material/add:", width="stretch"), st.form("limit", border=False):
         read_limit = ask_limit(table, "limit")
@@ -39,6 +47,8 @@ with left:
 
     quotas = [each for each in study.constraints if isinstance(each, Quota)]
     show_removable(quotas, actions.withdraw, study.question.broken)
+    if (result := study.current) and result.quotas:
+        st.warning(escape_markdown(f"To keep the quota, the rule overrules {some_of(result.overruled, 6)}."))
     with st.popover("Set a quota on the rule", icon=":material/add:", width="stretch"), st.form("quota", border=False):
         st.caption("Unless it is fixed, the rule moves so that its ratings, of all projects, meet the quota.")
         category = st.selectbox("For the projects that reach", table.categories[:0:-1])

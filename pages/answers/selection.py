@@ -25,7 +25,7 @@ def show_selection(study: Study, model: Model, top: DeltaGenerator) -> None:
         )
         return
     inputs = (model, table, limits)
-    best = work.answer(analysis.select_portfolio, *inputs, keyword="time_limit")
+    best = work.answer(analysis.select_portfolio, *inputs, study.lowest_funded, keyword="time_limit")
     if best is None:
         return
     top.header(escape_markdown(portfolio_headline(best, table.categories)), anchor=False)
@@ -35,7 +35,7 @@ def show_selection(study: Study, model: Model, top: DeltaGenerator) -> None:
     spent = ""
     if cap and cap.weight:
         frame[f"{cap.weight} "] = column_cells(table.take(rows), cap.weight)
-        spent = f"It spends {np.nansum(column_numbers(table, cap.weight)[rows]):,.10g} of {cap.at_most:,.10g}. "
+        spent = f"It spends {np.nansum(column_numbers(table, cap.weight)[rows]):,.14g} of {cap.at_most:,.14g}. "
     top.caption(
         f"{spent}Proven optimal. Rated projects count with the committee's rating, the others with this rule's."
     )
@@ -49,10 +49,10 @@ def show_selection(study: Study, model: Model, top: DeltaGenerator) -> None:
         )
         if out:
             project = st.selectbox("Why is a project left out?", out)
-            why = work.answer(analysis.why_left_out, *inputs, project, keyword="time_limit")
+            why = work.answer(analysis.why_left_out, *inputs, project, study.lowest_funded, keyword="time_limit")
             st.markdown(escape_markdown(why or ""))
         if cap and cap.weight:
-            curve = work.answer(analysis.budget_curve, *inputs, keyword="time_limit")
+            curve = work.answer(analysis.budget_curve, *inputs, study.lowest_funded, keyword="time_limit")
             if curve:
                 figure = budget_figure(curve, table.categories, budget=cap.at_most, title=cap.weight, dark=is_dark())
                 chart(figure, key="curve")

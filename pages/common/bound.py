@@ -124,6 +124,17 @@ def submit(
         show_error(error)
 
 
+def trigger(key: str, event: str, do: Callable[[Any], object]) -> Callable[[], None]:
+    """The callback for an event of the component `key`. `do` gets its value, and must not use `st`."""
+    tab, queue, state = session.tab(), _widgets().queue, st.session_state
+
+    def fired() -> None:
+        if (value := state[key].get(event)) is not None:
+            queue.append(partial(tab.attempt, partial(do, value)))
+
+    return fired
+
+
 def _once(name: object, pressed: Call, repeatable: bool = False) -> dict[str, Any]:
     buttons, known = _widgets().buttons, repr(_of_study(name))
     key = buttons.setdefault(known, f"act-{'again-' if repeatable else ''}{secrets.token_hex(6)}")

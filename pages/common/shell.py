@@ -22,7 +22,8 @@ def enter() -> Visitor:
     st.set_page_config(page_title="NCS Workbench", page_icon=str(_HERE / "icon.svg"), layout="wide")
     st.html(_HERE / "style.css")
     with st.container(key="pointer"):
-        st.html(f"<script>{(_HERE / 'pointer.js').read_text('utf-8')}</script>", unsafe_allow_javascript=True)
+        scripts = "".join((_HERE / name).read_text("utf-8") for name in ("pointer.js", "grid.js"))
+        st.html(f"<script>{scripts}</script>", unsafe_allow_javascript=True)
     try:
         visitor = session.visitor()
     except StoreError:

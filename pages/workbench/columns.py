@@ -34,7 +34,9 @@ def edit_choices(choices: Sequence[ColumnChoice], key: str, why: Sequence[str] =
         },
     )
     rows = edited[[each.name for each in fields(ColumnChoice)]].fillna("").itertuples(index=False)
-    return [ColumnChoice(header, kind or kinds[0], order, was) for header, kind, order, was in rows if header or was]
+    before = {each.was: each for each in choices}
+    typed = [ColumnChoice(header, kind or kinds[0], order, was) for header, kind, order, was in rows if header or was]
+    return [each.given(before.get(each.was)) for each in typed]
 
 
 @st.dialog("Criteria and categories", width="large", on_dismiss=dialogs.close)
@@ -42,7 +44,8 @@ def columns_dialog() -> None:
     seen, act = column_choices(session.current_study().table), session.actor()
     with bound.acting("dialog"):
         st.caption(
-            "Double-click a cell to rename a column or change its scale. The rating's words are the categories. "
+            "Double-click a cell to rename a column or change its scale. To rename a word, type over it. "
+            "The rating's words are the categories. "
             "Type in the last row to add a criterion; to remove one, tick its row and press Delete."
         )
         choices = edit_choices(seen, dialogs.key("columns"))

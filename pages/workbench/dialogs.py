@@ -1,10 +1,13 @@
 """Which of the Workbench's dialogs is open. Kept in the session, so that a result arriving does not close it."""
 
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 import streamlit as st
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -32,3 +35,11 @@ def close() -> None:
 
 def key(widget: str) -> str:
     return f"{widget}-{current().token}"
+
+
+def kept(step: str, inputs: object, compute: Callable[[], T]) -> T:
+    """Reading a large file takes seconds, and must not be done again for every click in the dialog."""
+    memory = current().memory
+    if step not in memory or memory[step][0] != inputs:
+        memory[step] = inputs, compute()
+    return memory[step][1]

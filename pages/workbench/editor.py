@@ -10,11 +10,17 @@ from ncs_core.errors import InputError
 from ncs_core.model import Model
 from ncs_core.problem import Table
 from ncs_core.study import actions
-from ncs_core.study.grid import SPARE_ROWS, VERDICT, Edits, Grid
+from ncs_core.study.grid import VERDICT, Edits, Grid
+from ncs_core.tables.cells import headers_of
+from ncs_core.tables.pasting import NeedsReview
 from pages.common import bound, session
 from pages.common.widgets import escape_markdown, name_width, pick_projects_from, show_error
 from pages.workbench import dialogs
 
+# grid.js sends pastes through this.
+_grid_events = st.components.v2.component(
+    "grid", js="export default (it) => { window.sendToGrid = it.setTriggerValue }"
+)
 _ROW_PIXELS = 27
 _ROWS_IN_VIEW = 9
 _MOST_STYLED_CELLS = 7000
@@ -33,6 +39,7 @@ def show_editor(table: Table, model: Model | None) -> None:
     with tools:
         bound.button("Criteria", dialogs.current().show, "columns", icon=":material/view_column:", type="tertiary")
         _remove_projects(table)
+        _sort_projects(table)
         st.space("stretch")
         details = st.toggle("Locks and confidence", key="details", help=_DETAILS_HELP)
         pages = Grid.pages(table)
@@ -40,12 +47,12 @@ def show_editor(table: Table, model: Model | None) -> None:
 
     tab = session.tab()
     grid = tab.grid
-    if grid and grid.full and grid.table == table:
-        notes.warning(f"The table takes {SPARE_ROWS} new rows at a time. If you pasted more, paste the rest below.")
     if grid is None or not _still_serves(grid, table, page, details):
         grid = tab.grid = Grid(table, page, details=details)
     with place:
         _draw(grid, model)
+    with st.container(key="clipboard"):
+        _catch_pastes(grid)
     if grid.fault:
         with notes:
             show_error(InputError(f"Not saved yet: {grid.fault.summary}", grid.fault.details))
@@ -90,6 +97,32 @@ def _draw(grid: Grid, model: Model | None) -> None:
     )
 
 
+def _catch_pastes(grid: Grid) -> None:
+    act, dialog = session.actor(), dialogs.current()
+    rating, (name, *others) = grid.table.rating_header, grid.headers.values()
+    others.remove(rating)
+
+    def paste(block: dict[str, Any]) -> None:
+        header = [name, rating, others[0], *others][block["column"]]  # from the Rule column, it goes one further
+        try:
+            act(actions.paste, block["text"], None if block["row"] is None else grid.project_at(block["row"]), header)
+        except NeedsReview as review:
+            dialog.show("open")
+            dialog.memory["pasted"] = review.sheet
+        except InputError as error:
+            raise InputError(f"Nothing was pasted. {error.summary}", error.details) from None
+
+    _grid_events(key="grid-events", on_pasted_change=bound.trigger("grid-events", "pasted", paste), height=0)
+
+
+def _sort_projects(table: Table) -> None:
+    with st.popover("Sort", icon=":material/sort:", type="tertiary", key="sorting"):
+        st.caption("Put the best first by")
+        with st.container(horizontal=True, width=420):
+            for header in headers_of(table):
+                bound.action(escape_markdown(header), actions.sort_projects, header)
+
+
 def _score_column(header: str) -> Any:
     """A long header is cut, so that several criteria stay in view, and shown whole under the mouse."""
     cut = len(header) > _LONGEST_HEADER
@@ -105,7 +138,7 @@ def _rating_help(table: Table) -> str:
 
 def _remove_projects(table: Table) -> None:
     with st.popover("Projects", icon=":material/table_rows:", type="tertiary"):
-        st.write("To add a project, type in an empty row at the end of the table.")
+        st.write("To add a project, type or paste in an empty row at the end of the table.")
         with st.form("remove", border=False):
             offered = pick_projects_from(table)
             names = st.multiselect("Projects to remove", offered, key=f"removed-{len(table)}", select_all=False)

@@ -3,29 +3,47 @@
 import io
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
+from ncs_core.errors import InputError
 from ncs_core.examples import EXAMPLES, example
 from ncs_core.model import Model
 from ncs_core.room.votes import Ballots
 from ncs_core.study import Study
-from ncs_core.study.columns import ColumnChoice
-from ncs_core.study.uploads import is_plain_table, open_files, study_name
-from ncs_core.tables import Sheet, build_table, empty_table, read_columns, read_sheet, read_table, sheet_names
-from ncs_core.text import counted, listed
+from ncs_core.study.uploads import Upload, open_files
+from ncs_core.tables import Sheet, empty_table, read_sheet, sheet_names
+from ncs_core.tables.files import is_unicode
+from ncs_core.text import counted, listed, some_of
 from pages.common import bound, session
-from pages.common.widgets import escape_markdown, reporting
+from pages.common.widgets import escape_markdown, reporting, show_error
 from pages.workbench import dialogs
-from pages.workbench.columns import edit_choices
+from pages.workbench.review import matched_table, reviewed_table
 
-T = TypeVar("T")
+_ENCODINGS = {
+    "cp1252": "Western European",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1257": "Baltic",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "mac_roman": "Mac Roman",
+    "cp932": "Japanese",
+    "gb18030": "Chinese, simplified",
+    "cp950": "Chinese, traditional",
+    "cp949": "Korean",
+}
 
 
 @st.dialog("Open", width="large", on_dismiss=dialogs.close)
 def open_dialog() -> None:
     with bound.acting("dialog"):
+        if sheet := dialogs.current().memory.get("pasted"):
+            _review("paste", "Pasted table", sheet, None)
+            return
         tabs = st.tabs(["A file", "Paste", "An example", "An empty table"], key=dialogs.key("source"))
         for tab, draw in zip(tabs, (_from_files, _from_paste, _from_example, _from_nothing), strict=True):
             with tab, reporting():
@@ -35,14 +53,6 @@ def open_dialog() -> None:
 def _start_button(label: str, name: str, make: Callable[[], Study], votes: Ballots | None = None, **look: Any) -> None:
     desk = session.desk()
     bound.submit(label, lambda: desk.create(make(), votes), name=name, form=False, then=dialogs.current().close, **look)
-
-
-def _kept(step: str, inputs: object, compute: Callable[[], T]) -> T:
-    """Reading a large file takes seconds, and must not be done again for every click in the dialog."""
-    kept = dialogs.current().memory
-    if step not in kept or kept[step][0] != inputs:
-        kept[step] = inputs, compute()
-    return kept[step][1]
 
 
 def _from_files() -> None:
@@ -56,49 +66,48 @@ def _from_files() -> None:
     if not uploads:
         return
     files, ids = {each.name: each.getvalue() for each in uploads}, [each.file_id for each in uploads]
-    if not is_plain_table(files):
-        study, votes = _kept("files", ids, lambda: open_files(files, session.current_study()))
-        _offer(study, "file", votes)
+    opened = dialogs.kept("files", ids, lambda: open_files(files, session.current_study()))
+    if not isinstance(opened, Upload):
+        _offer(opened[0], "file", opened[1])
         return
-    ((name, content),) = files.items()
-    sheets = _kept("sheets", ids, lambda: sheet_names(io.BytesIO(content)))
-    sheet = st.selectbox("Sheet", sheets, index=None, placeholder="The first with a table") if len(sheets) > 1 else None
-    _review("file", study_name(name), io.BytesIO(content), (*ids, sheet), sheet)
+    content, sheet, encoding = opened.content, None, None
+    if len(sheets := dialogs.kept("sheets", ids, lambda: sheet_names(io.BytesIO(content)))) > 1:
+        sheet = st.selectbox("Sheet", sheets, index=None, placeholder="The first with a table")
+    elif not sheets and not dialogs.kept("unicode", ids, lambda: is_unicode(content)):
+        encoding = st.selectbox(
+            "This file is not in Unicode. If its letters look wrong, choose its encoding",
+            _ENCODINGS,
+            format_func=lambda name: f"{_ENCODINGS[name]} ({name})",
+        )
+    version = (*ids, sheet, encoding)
+    cells = dialogs.kept("cells", version, lambda: read_sheet(io.BytesIO(content), sheet=sheet, encoding=encoding))
+    _review("file", opened.name, cells, version, opened.model)
 
 
 def _from_paste() -> None:
     label = "Copy the cells from a spreadsheet, header included, and paste them here"
     text = st.text_area(label, key=dialogs.key("paste"), height=130)
     if text.strip():
-        _review("paste", "Pasted table", io.StringIO(text), text)
+        _review("paste", "Pasted table", dialogs.kept("text", text, lambda: read_sheet(io.StringIO(text))), text)
     else:
         st.button("Read it")  # any click sends the text
 
 
-def _review(
-    origin: str, name: str, source: io.BytesIO | io.StringIO, version: object, sheet: str | None = None
-) -> None:
-    """Show how each column was read, for the user to correct."""
-    model: Model | None = session.current_study().model
+def _review(origin: str, name: str, sheet: Sheet, version: object, model: Model | None = None) -> None:
+    current, key = session.current_study(), dialogs.key(f"{origin}-{hash(version)}")
     label = "Sort it with the rule on screen, instead of learning a new one"
-    if model and st.toggle(label, key=dialogs.key(f"sort-{origin}")):
-        table = _kept(f"{origin} sorted", (version, model), lambda: read_table(source, sheet=sheet, like=model))
-        _offer(Study(name, table, session.current_study().settings).with_model(model), origin)
+    on_screen = not model and current.model and st.toggle(label, key=dialogs.key(f"sort-{origin}"))
+    model, top = current.model if on_screen else model, st.container()
+    try:
+        table = matched_table(sheet, model, key, top) if model else reviewed_table(sheet, key, top)
+    except InputError as error:
+        with top:
+            show_error(error)
         return
-    cells: Sheet = _kept(f"{origin} cells", version, lambda: read_sheet(source, sheet=sheet))
-    readings = _kept(f"{origin} readings", version, lambda: read_columns(cells))
-    for reading in readings:
-        if reading.question:
-            st.warning(escape_markdown(reading.question))
-    # Above the list of columns, which may run off the screen.
-    verdict = st.container()
-    st.caption("This is how each column was read. Double-click a cell to correct it.")
-    why = ["Please check: see above" if each.question else each.why for each in readings]
-    choices = edit_choices([*map(ColumnChoice.of, readings)], dialogs.key(f"{origin}-{hash(version)}"), why)
-    with verdict, reporting():
-        corrected = list(map(ColumnChoice.applied_to, choices, readings))
-        table = _kept(f"{origin} table", (version, corrected), lambda: build_table(cells, corrected))
-        _offer(Study(name, table), origin)
+    if table is not None:
+        study = Study(name, table, current.settings) if on_screen else Study(name, table)
+        with top:
+            _offer(study.with_model(model) if model else study, origin)
 
 
 def _offer(study: Study, origin: str, votes: Ballots | None = None) -> None:
@@ -108,7 +117,10 @@ def _offer(study: Study, origin: str, votes: Ballots | None = None) -> None:
             _start_button("Open it", origin, lambda: study, votes, type="primary")
         size = f"{counted(len(table), 'project')} ({table.rated.sum():,} rated)"
         parts = [size, counted(len(table.criteria), "criterion", "criteria"), f"{len(table.categories)} categories"]
-        st.caption(f"{listed([*parts, 'a rule'] if study.model else parts)}. Your open study stays under Studies.")
+        about = (
+            f"{listed([*parts, 'a rule'] if study.model else parts)}. Projects: {some_of(table.names, 2) or 'none'}."
+        )
+        st.caption(f"{escape_markdown(about)} Your open study stays under Studies.")
 
 
 def _from_example() -> None:
@@ -120,7 +132,5 @@ def _from_example() -> None:
 
 
 def _from_nothing() -> None:
-    st.write(
-        "Three criteria and three categories to begin with. Rename them under **Criteria**, then type projects in."
-    )
+    st.write("Three criteria and three categories to begin with. Paste rows from a spreadsheet, or type them in.")
     _start_button("Start an empty table", "empty", lambda: Study("New study", empty_table()), type="primary")

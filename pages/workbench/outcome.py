@@ -6,7 +6,7 @@ from ncs_core.constraints import Constraint
 from ncs_core.learning import Result, Status
 from ncs_core.study import Standing, Study
 from ncs_core.text import counted, some_of
-from ncs_core.words.results import NO_RULE_FITS
+from ncs_core.words.results import NO_RULE_FITS, caveats
 from pages.common.widgets import escape_markdown
 
 _NAMED = 4
@@ -15,7 +15,9 @@ _NAMED = 4
 def show_headline(study: Study) -> None:
     headline = study.headline
     if not (study.learnable or study.fixed):
-        headline = "Rate a few projects to get a rule" if len(study.table) else "Type your projects into the table"
+        headline = (
+            "Rate a few projects to get a rule" if len(study.table) else "Type or paste your projects into the table"
+        )
     elif study.current and study.current.status is Status.IMPOSSIBLE:
         headline = NO_RULE_FITS  # the conflict may be long, and has the next line
     st.header(escape_markdown(headline), anchor=False, width="content")
@@ -61,6 +63,7 @@ def _findings(result: Result, broken: list[Constraint]) -> list[str]:
     if result.conflict:
         together = {1: "", 2: "both "}.get(len(result.conflict), "all ")
         findings.append(f"**Why:** {escape_markdown(some_of(result.conflict, 2 * _NAMED))} cannot {together}hold.")
+    findings += map(escape_markdown, caveats(result))
     if result.model is None:
         findings.append("Turn off **Strict** in Settings to get the best fit.")
     return findings

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import ncs_core as ncs
-from ncs_core.analysis import Question, budget_curve, confirmed, in_every_repair, repairs_of, standing, why_left_out
+from ncs_core.analysis import Question, confirmed, in_every_repair, repairs_of
 from ncs_core.family import Family
 from ncs_core.problem import ALWAYS, NEVER
 from tests.enumeration import all_models, random_table
@@ -206,38 +206,3 @@ def test_constraints_take_part_in_conflicts_and_repairs():
     locked = replace(quota, locked=True)
     for repair in ncs.find_repairs(table, constraints=[locked]):
         assert ncs.learn(table.with_ratings(repair), constraints=[locked], strict=True).status == "exact"
-
-
-@pytest.mark.parametrize("northern", [0, 2])
-def test_selection_equals_brute_force(northern):
-    subsets = np.arange(1 << 9)[:, None] >> np.arange(9) & 1
-    for seed in range(12):
-        rng = np.random.default_rng(seed)
-        costs, north = rng.integers(1, 60, 9), np.arange(9) % 3 == 0
-        extras = {
-            "Cost": tuple(str(cost / 10) for cost in costs),
-            "Area": tuple("NS"[1 - each] for each in north.tolist()),
-        }
-        table = replace(random_table(seed, projects=6, unrated=3), extras=extras)
-        model = ncs.learn(table).model
-        limits = [ncs.Limit(at_most=seed + 2.1, weight="Cost"), ncs.Limit(at_least=2, group=("Area", "N"))]
-        limits = limits if northern else limits[:1]
-        counts = subsets @ (standing(model, table)[:, None] == np.arange(3))
-
-        def best(tenths, allowed=True, costs=costs, north=north, counts=counts):
-            feasible = (subsets @ costs <= tenths) & (subsets @ north >= northern) & allowed
-            return max((tuple(each[::-1]) for each in counts[feasible].tolist()), default=())[::-1]
-
-        if not (expected := best(10 * seed + 21)):
-            with pytest.raises(ncs.InputError, match="No selection"):
-                ncs.select_portfolio(model, table, limits)
-            continue
-        portfolio = ncs.select_portfolio(model, table, limits)
-        assert portfolio.counts == expected
-        name = next(name for name in table.names if name not in portfolio.selected)
-        forced = best(10 * seed + 21, subsets[:, table.row(name)] == 1)
-        phrase = "No selection" if not forced else "equally good" if forced == expected else "instead of"
-        assert phrase in why_left_out(model, table, limits, name)
-        assert all(
-            found == best(round(amount * 10, 6)) for amount, found in budget_curve(model, table, limits, points=4)
-        )

@@ -134,7 +134,9 @@ def offer(page: Page, *files: Path) -> None:
     """On the Workbench: put files in the upload box, and stop before opening them."""
     click(page, "Open…")
     page.get_by_role("dialog").locator("input[type=file]").set_input_files(files)
-    page.get_by_role("dialog").locator(".st-key-open-it, [data-testid=stAlert]").first.wait_for()
+    page.get_by_role("dialog").locator(
+        ".st-key-open-it, [data-testid=stAlert], button:disabled:has-text('Open it')"
+    ).first.wait_for()
     wait_idle(page)
 
 

@@ -92,7 +92,7 @@ def test_a_room_without_ratings_has_no_rule(page, stored):
     stored.open(Study("Unrated", table.with_ratings(dict.fromkeys(table.names))), "room")
     shows(page, "There is no rule until a project is rated.")
     page.get_by_role("tab", name="Report").click()
-    expect(button(page, "Study file")).to_be_visible()
+    expect(page.get_by_role("link", name="Study file")).to_be_visible()
     expect(button(page, "Report (HTML)")).to_have_count(0)
 
 

@@ -67,7 +67,8 @@ def test_quick_edits_survive_a_bad_cell_a_reload_and_a_second_tab(page, server, 
     second = driver.visit(page.context.new_page(), server.url)
     edit_cell(second, 0, 1, "3")
     page.bring_to_front()
-    shows(page, "Uc-NCS")
+    shows(page, "p1 rated ★★★")
+    driver.wait_idle(page)
     edit_cell(page, 0, 0, "**Tram** <b>:star: www.example.org")
     table = on_screen(page).table
     assert (table.names[0], table.rating_label(0)) == ("**Tram** <b>:star: www.example.org", "★★★")

@@ -120,8 +120,14 @@ def test_studies_are_recovered_and_reported(tmp_path):
 
 def test_lincs_round_trip():
     run("to-lincs", CLEAN, "-o", "lincs")
-    sorted_again = run("sort", "lincs/model.yml", "lincs/alternatives.csv", "--problem", "lincs/problem.yml", "--json")
-    assert sorted_again == ncs_core.learn(ncs_core.read_table(CLEAN)).model.assign(ncs_core.read_table(CLEAN)).to_dict()
+    rated, unrated = (
+        run("sort", "lincs/model.yml", f"lincs/{name}.csv", "--problem", "lincs/problem.yml", "--json")
+        for name in ("alternatives", "unrated")
+    )
+    assert (len(rated), len(unrated)) == (20, 5)
+    assert (
+        rated | unrated == ncs_core.learn(ncs_core.read_table(CLEAN)).model.assign(ncs_core.read_table(CLEAN)).to_dict()
+    )
 
 
 def test_generate_and_experiment():
@@ -139,7 +145,7 @@ def test_generate_and_experiment():
         (["learn", CLEAN, "--method", "mip"], "additivity=1"),
         (["learn", CLEAN, "--time-limit", "0"], "time limit"),
         (["learn", CLEAN, "--constraints", "bad.csv"], "damaged"),
-        (["learn", CLEAN, "-o", "no/such/folder.json"], "cannot be used"),
+        (["learn", CLEAN, "-o", "no/such/folder.json"], "there is no folder"),
         (["learn", "bad.csv", "-o", "bad.csv"], "overwritten"),
         (["sort", "bad.csv", CLEAN], "model"),
         (["explain", CLEAN, "Nobody"], "Nobody"),
@@ -151,3 +157,32 @@ def test_generate_and_experiment():
 def test_bad_input_exits_with_2_and_one_message(tmp_path, words, message):
     (tmp_path / "bad.csv").write_text("Project,a,Rating\nscale,max,\nx,1,*\ny,oops,**\n")
     assert message in run(*words, code=2)
+
+
+def test_no_output_replaces_an_input(tmp_path):
+    run("learn", CLEAN, "-o", "m.json")
+    (tmp_path / "beliefs.json").write_text("[]")
+    before = (tmp_path / "m.json").read_bytes()
+    for words in (
+        ["learn", CLEAN, "--model", "m.json", "-o", "./m.json"],
+        ["what-if", CLEAN, "--against", "m.json", "-o", "m.json"],
+        ["what-if", CLEAN, "--constraints", "beliefs.json", "-o", "beliefs.json"],
+        ["generate", "-o", "same.csv", "--model", "same.csv"],
+    ):
+        assert "would be overwritten" in run(*words, code=2)
+    assert (tmp_path / "m.json").read_bytes() == before
+
+
+def test_scales_and_encoding(tmp_path):
+    (tmp_path / "t.csv").write_bytes("Projekt;Koszt;Typ;Rating\nŻłobek;1;A;**\nb;2;B;*\n".encode("cp1250"))
+    assert "--scale" in run("learn", "t.csv", code=2)
+    words = ["--encoding", "cp1250", "--scale", "Koszt", "min", "--scale", "Typ", "ignore"]
+    assert "Koszt at most" in run("explain", "t.csv", "Żłobek", *words)
+
+
+def test_a_long_answer_is_cut_short_and_weights_are_just_said():
+    run("generate", "--criteria", "24", "--ratings", "60", "-o", "t.csv", "--model", "m.json")
+    table = ncs_core.read_table("t.csv")
+    text = run("explain", "t.csv", table.names[table.lowest.argmin()], "--model", "m.json", "--time-limit", "2")
+    assert text.count("\n  - ") == 5 and "more" in text
+    assert "already in weights" in run("learn", "t.csv", "--model", "m.json", "--weights")

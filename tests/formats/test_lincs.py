@@ -29,11 +29,13 @@ def opened(files):
 def sorted_by_lincs(lincs, files):
     """As bytes: lincs crashes on a long text stream with accents."""
     problem = lincs.Problem.load(io.BytesIO(files["problem.yml"].encode()))
-    alternatives = lincs.Alternatives.load(problem, io.BytesIO(files["alternatives.csv"].encode()))
-    lincs.classify_alternatives(
-        problem, lincs.Model.load(problem, io.BytesIO(files["model.yml"].encode())), alternatives
-    )
-    return [each.category_index for each in alternatives.alternatives]
+    model, found = lincs.Model.load(problem, io.BytesIO(files["model.yml"].encode())), []
+    for name in sorted(files.keys() & {"alternatives.csv", "unrated.csv"}):
+        alternatives = lincs.Alternatives.load(problem, io.BytesIO(files[name].encode()))
+        assert all((each.category_index is None) == (name == "unrated.csv") for each in alternatives.alternatives)
+        lincs.classify_alternatives(problem, model, alternatives)
+        found += [each.category_index for each in alternatives.alternatives]
+    return found
 
 
 @pytest.mark.parametrize("name", ["roots-model.yml", "weights-model.yml"])
@@ -94,7 +96,7 @@ def test_lincs_sorts_as_we_do_with_our_models(lincs, profiles, upsets):
     reals = [0.1, 0.3, 4.9, 7]
     scores = np.stack(np.meshgrid(reals, range(4), range(4), reals), axis=-1).reshape(-1, 4)
     names = [f'#{row}, "é"' for row in range(len(scores))]
-    table = Table.of(CRITERIA, scores, stars(3), np.arange(len(scores)) % 4 - 1, names)
+    table = Table.of(CRITERIA, scores, stars(3), np.arange(len(scores))[::-1] // 64 - 1, names)
     model = Model(CRITERIA, stars(3), profiles, upsets).checked()
     files = lincs_files(table, model)
     assert sorted_by_lincs(lincs, files) == model.sort(scores).tolist()

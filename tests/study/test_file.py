@@ -20,7 +20,7 @@ from ncs_core.room.votes import Ballots
 from ncs_core.study import Standing, Study
 from ncs_core.study.changes import Scenario, SetCoalition, SetPoints, SetRating, SetRule, SetScore, SetThreshold
 from ncs_core.study.file import study_from_json, study_to_json
-from ncs_core.study.uploads import is_plain_table, open_files
+from ncs_core.study.uploads import Upload, open_files
 from ncs_core.tables import table_csv
 from ncs_core.upsets import Roots
 
@@ -189,15 +189,13 @@ def test_the_introductory_example_of_format_1_still_follows_its_ratings(intro):
 
 def test_the_upload_box_tells_files_apart(intro, committee):
     model, table = model_to_json(committee.model).encode(), table_csv(committee.table)
-    assert is_plain_table({"projects.csv": table})
-    assert not is_plain_table({"renamed.txt": SAMPLE})
+    assert open_files({"projects.csv": table}, intro) == Upload("projects", table)
     assert open_files({"renamed.txt": SAMPLE}, committee)[0].name == "Format 1"
-    for files, current in (({"m.json": model, "next.csv": table}, intro), ({"m.json": model}, committee)):
-        study, _ = open_files(files, current)
-        assert (study.fixed, study.model, study.table) == (True, committee.model, committee.table)
+    assert open_files({"m.json": model, "next.csv": table}, intro) == Upload("next", table, committee.model)
+    study, _ = open_files({"m.json": model}, committee)
+    assert (study.fixed, study.model, study.table) == (True, committee.model, committee.table)
     study, _ = open_files({name: text.encode() for name, text in lincs_files(intro.table, intro.model).items()}, intro)
     assert study.model.describe() == intro.model.describe()
-    with pytest.raises(InputError, match="Add the table"):
-        open_files({"m.json": model}, intro)
+    assert open_files({"m.json": model}, intro).content == table_csv(intro.table)
     with pytest.raises(InputError, match="one table"):
         open_files({"a.csv": table, "b.csv": table}, intro)

@@ -115,7 +115,8 @@ def test_constraints_follow_renamed_categories_and_go_with_removed_ones(bound):
 def test_a_threshold_goes_with_its_word():
     study = edited(Study("New", empty_table()), "Criterion 1", kind=WORDS, order="low < high")
     study = study.with_constraints([Threshold("Criterion 1", "★★", at_least="high")])
-    assert edited(study, "Criterion 1", order="small < large").constraints == ()
+    assert [each.at_least for each in edited(study, "Criterion 1", order="small, large").constraints] == ["large"]
+    assert edited(study, "Criterion 1", order="small < medium < large").constraints == ()
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from numba import njit
 
 from ncs_core.learning.sampling.state import MOST_VOTES, Chains, Evidence, Prior
 
-compiled = njit(cache=True, nogil=True, error_model="numpy", fastmath=True)
+compiled = njit(nogil=True, error_model="numpy", fastmath=True)
 
 
 class Scratch(NamedTuple):

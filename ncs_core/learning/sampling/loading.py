@@ -1,9 +1,12 @@
 """Load the compiled sampler, compiling it on first use."""
 
+import sys
 import threading
 import time
 from concurrent.futures import Future, wait
+from contextlib import suppress
 from functools import cache
+from importlib import import_module
 from types import ModuleType
 
 import numpy as np
@@ -14,6 +17,7 @@ from ncs_core.learning.sampling.state import Space
 from ncs_core.problem import Criterion, Table, stars
 from ncs_core.sat.demands import Demands
 
+_KERNELS = "ncs_core.learning.sampling.gibbs"
 _starting = threading.Lock()
 
 
@@ -37,17 +41,34 @@ def _start_loading() -> "Future[ModuleType]":
 
     def load() -> None:
         try:
-            from ncs_core.learning.sampling import gibbs
-
-            demands = Demands(Table.of([Criterion("a")], np.zeros((1, 1)), stars(2), [1]))
-            space = Space(demands, Family())
-            data = space.evidence(demands.ranks, demands.boundary, np.ones(1))
-            chains = space.start(1, False, np.random.default_rng(0))
-            gibbs.sweep(data, space.prior, chains, np.zeros(0), 0)
-            gibbs.passes(data, chains)
-            loading.set_result(gibbs)
+            loading.set_result(_kernels())
         except Exception as error:
             loading.set_exception(error)
 
     threading.Thread(target=load, name="load the sampler", daemon=True).start()
     return loading
+
+
+def _kernels() -> ModuleType:
+    """From numba's cache; failing that, into an emptied one; failing that, without."""
+    for emptied in (False, True):
+        with suppress(Exception):  # an unwritable, full or damaged cache fails in many ways
+            return _compiled(cached=True, emptied=emptied)
+    return _compiled(cached=False, emptied=False)
+
+
+def _compiled(*, cached: bool, emptied: bool) -> ModuleType:
+    sys.modules.pop(_KERNELS, None)
+    gibbs = import_module(_KERNELS)
+    for kernel in vars(gibbs).values() if cached else ():
+        if hasattr(kernel, "enable_caching"):
+            kernel.enable_caching()
+            if emptied:
+                kernel.recompile()
+    demands = Demands(Table.of([Criterion("a")], np.zeros((1, 1)), stars(2), [1]))
+    space = Space(demands, Family())
+    data = space.evidence(demands.ranks, demands.boundary, np.ones(1))
+    chains = space.start(1, False, np.random.default_rng(0))
+    gibbs.sweep(data, space.prior, chains, np.zeros(0), 0)
+    gibbs.passes(data, chains)
+    return gibbs

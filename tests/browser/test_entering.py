@@ -1,0 +1,99 @@
+"""Getting a table in: pasting, typing, sorting, and the review of a file."""
+
+import pytest
+from playwright.sync_api import expect
+
+from ncs_core.examples import example, intro_model
+from ncs_core.study import Study
+from ncs_core.tables import empty_table
+from tests.browser import driver
+from tests.browser.driver import button, click, select_cell, shows, wait_idle
+from tests.browser.stored import Stored
+
+
+@pytest.fixture
+def slow(server, visitor):
+    page = driver.slow_down(visitor(permissions=["clipboard-read", "clipboard-write"]))
+    return Stored(server, driver.visit(page, server.url))
+
+
+def paste(page, text):
+    page.evaluate("text => navigator.clipboard.writeText(text)", text)
+    page.keyboard.press("Control+v")
+    page.wait_for_timeout(400)
+    wait_idle(page)
+
+
+def test_a_block_lands_whole_in_one_paste(slow):
+    page, rows = slow.page, [(f"Plan {i}", "★" * (1 + i // 30), i, 2 * i, i % 7, 4) for i in range(80)]
+    slow.open(Study("New", empty_table()))
+    select_cell(page, 0, 0)
+    paste(page, "\r\n".join("\t".join(map(str, row)) for row in rows))
+    shows(page, "Pasted 80 new projects")
+    assert slow.study.table.scores.tolist() == [list(row[2:]) for row in rows]
+    select_cell(page, 1, 1)
+    paste(page, "**\t1,5\t2,5\n")
+    assert (slow.rating("Plan 1"), slow.study.table.scores[1].tolist()) == ("★★", [1.5, 2.5, 1, 4])
+    select_cell(page, 2, 3)
+    paste(page, "1\toops")
+    shows(page, "Nothing was pasted")
+    assert slow.saved.revision == 2
+
+
+def test_typing_starts_at_the_first_key_and_a_header_sorts_by_value(slow):
+    page = slow.page
+    slow.open(Study("New", empty_table()))
+    select_cell(page, 0, 0)
+    page.keyboard.type("New pier\nTram\nBus\n", delay=25)
+    select_cell(page, 0, 3)
+    page.keyboard.type("9\n58\n7\n", delay=25)
+    shows(page, "to 7")
+    assert slow.study.table.to_frame()["Criterion 1"].to_dict() == {"New pier": 9, "Tram": 58, "Bus": 7}
+    page.locator(".st-key-grid .dvn-scroller").click(position={"x": 60, "y": 15})
+    click(page, "Criterion 1")
+    assert slow.study.table.names == ("Tram", "New pier", "Bus")
+    expect(driver.cell(page, 0, 3)).to_have_text("58")
+
+
+def test_a_file_opens_only_once_its_questions_are_answered(slow, tmp_path):
+    page, path = slow.page, tmp_path / "words.csv"
+    path.write_bytes(
+        "Project;Town;x;Decision\nŻłobek;Lille;3;fund\nb;Nice;1;reject\nc;Metz;2;reserve\n".encode("cp1250")
+    )
+    driver.offer(page, path)
+    driver.choose(page, "choose its encoding", "Central European (cp1250)")
+    town, decision = page.locator("[class*=st-key-question-]").all()
+    for word in ("reject", "reserve", "fund"):
+        expect(button(page, "Open it")).to_be_disabled()
+        decision.get_by_role("combobox").fill(word)
+        page.get_by_role("option", name=word).click()
+        wait_idle(page)
+    town.get_by_text("Set it aside").click()
+    shows(page, "3 projects")
+    click(page, "Open it")
+    table = slow.study.table
+    assert (table.names[0], table.categories, [*table.extras]) == ("Żłobek", ("reject", "reserve", "fund"), ["Town"])
+
+
+def test_columns_are_matched_to_a_saved_rule(slow, tmp_path):
+    page = slow.page
+    intro_model().save(tmp_path / "rule.json")
+    (tmp_path / "new.csv").write_text("Project,Category,a,b,c,Depth\nx,Sport,9,9,9,9\ny,Health,1,1,1,1\n")
+    click(page, "Open…")
+    page.locator("input[type=file]").set_input_files([tmp_path / "rule.json", tmp_path / "new.csv"])
+    shows(page, "Choose the column for d first")
+    page.get_by_role("combobox", name="d", exact=True).click()
+    page.get_by_role("option", name="Depth").click()
+    shows(page, "2 projects")
+    click(page, "Open it")
+    assert slow.study.model.assign(slow.study.table).to_dict() == {"x": "★★★", "y": "★"}
+
+
+def test_words_typed_under_criteria_become_the_scale(slow):
+    page = slow.page
+    slow.open(Study("Committee", example("committee")))
+    click(page, "Criteria")
+    driver.edit_dialog_cell(page, 4, 2, "poor < so-so < good < excellent")
+    click(page, "Apply")
+    assert slow.study.table.criteria[3].levels[1] == "so-so"
+    assert (slow.study.table.scores == example("committee").scores).all()
