@@ -25,7 +25,7 @@ def refusals() -> Rows:
             "61 criteria": _csv(50, 61),
             "20 categories (the limit)": _csv(50, 3, 20),
             "21 categories": _csv(50, 3, 21),
-            "A CSV file of 51 MB": _csv(2, 3).ljust(51 << 20, "\n"),
+            "A CSV file of 301 MB": _csv(2, 3).ljust(301 << 20, "\n"),
         }
         cases: dict[str, list[object]] = {}
         for number, (label, text) in enumerate(texts.items()):

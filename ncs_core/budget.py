@@ -47,8 +47,8 @@ class Budget:
         return part
 
     def afterwards(self, seconds: float) -> "Budget":
-        """For tidying up an answer: it has `seconds` even once this budget has run out, but none after Stop."""
-        part = Budget(seconds)
+        """For tidying up an answer: `seconds` at most, a quarter of them past this deadline, and none after Stop."""
+        part = Budget(min(seconds, self.remaining + seconds / 4))
         part._stop = self._stop
         return part
 

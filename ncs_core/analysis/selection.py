@@ -15,6 +15,7 @@ from ncs_core.linear import Program
 # HiGHS is exact on small whole numbers, and wrong on large ones. So sums are written digit by digit, with carries.
 _BASE = 1000
 _TOLERANCE = 1e-6
+_LARGEST_COST = 1e8
 
 
 @dataclass(frozen=True)
@@ -92,8 +93,11 @@ def goal_by_goal(
             return None
         fixed.append(Cap((-1 * goal).tolist(), -int(goal[chosen].sum())))
     if thrift and chosen is not None and any(thrift.amounts):
-        # The solver's costs are rounded, so a selection is the cheapest only once none is left below it.
-        cost = np.array(thrift.amounts, dtype=float) / max(map(abs, thrift.amounts)) * 1e6
+        cost = np.array(thrift.amounts, dtype=float) / gcd(*thrift.amounts)
+        if (largest := abs(cost).max()) <= _LARGEST_COST:
+            return solved(cost)
+        # The solver's costs are now rounded, so a selection is the cheapest only once none is left below it.
+        cost *= _LARGEST_COST / largest
         while (cheaper := solved(cost, Cap(thrift.amounts, thrift.total(chosen) - 1))) is not None:
             chosen = cheaper
     return chosen

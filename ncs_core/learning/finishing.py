@@ -15,7 +15,7 @@ from ncs_core.sat.capacity import CapacityProgram
 from ncs_core.sat.fit import Fit
 from ncs_core.upsets import Upset, Votes
 
-SECONDS_TO_FINISH = 1.0
+SECONDS_TO_FINISH = 2.0
 
 Upsets = tuple[Upset, ...]
 
