@@ -15,6 +15,7 @@ _RULE = re.compile(r"|:?-{2,}:?|`{3}\w*")
 _WEIGHTS = re.compile(
     r"(?:(?:criteri(?:on|a)|relative) )?(?:weights?|weightings?|importance|coefficients?|poids|ponderation"
     r"|gewicht(?:ung)?|thresholds?|pass marks?|max(?:imum)? (?:scores?|points|marks?)|out of)(?: in)?"
+    r"|(?:available |remaining )?budget(?: available| remaining| left| cap)?|st(?:andar)?d? ?dev(?:iation)?"
 )
 _SUM = re.compile(r"\b(?:(?:sub|sous)?[ -]?tot(?:als?|aux|ale)|sum|somme|summe|gesamt\w*)\b", re.IGNORECASE)
 _FIGURES: dict[str, Callable[[np.ndarray], float]] = {
@@ -28,17 +29,23 @@ _SUMMARY = re.compile(rf"{_SUM.pattern}|\b(?:{'|'.join(_FIGURES)})\b", re.IGNORE
 
 
 def without_clutter(sheet: Sheet) -> Sheet:
-    """A table whose scale row speaks of every column, as an export's does, is taken as it stands."""
+    """A table whose scale row speaks of every column, as an export's does, loses only its totals and weights."""
     if not len(sheet) or all(column.scale for column in sheet.columns):
-        return sheet
+        return without_figures(sheet)
     sheet = sheet.without_rows(_rules(sheet))
     sheet = sheet.set_aside(_footnotes(sheet), "footnotes")
-    for find, what in ((_repeated_headers, "repeated headers"), (_units, "units"), (_weights, "weights or pass marks")):
+    for find, what in ((_repeated_headers, "repeated headers"), (_units, "units")):
         sheet = sheet.set_aside(find(sheet), what)
     # Headings are found first, while the gaps between rows are still the file's own.
     headings = {sheet.rows[row] for row in _headings(sheet)}
-    sheet = sheet.set_aside(_totals(sheet), "totals")
+    sheet = without_figures(sheet)
     return sheet.set_aside([row for row, number in enumerate(sheet.rows) if number in headings], "headings")
+
+
+def without_figures(sheet: Sheet) -> Sheet:
+    """Without the rows of weights and totals."""
+    sheet = sheet.set_aside(_weights(sheet), "weights or other figures")
+    return sheet.set_aside(_totals(sheet), "totals")
 
 
 def _repeated_headers(sheet: Sheet) -> set[int]:
@@ -75,8 +82,9 @@ def _footnotes(sheet: Sheet) -> set[int]:
 def _headings(sheet: Sheet) -> set[int]:
     """Lone cells above projects, in a table that opens with one. Elsewhere, one may be a project with no scores yet."""
     lone = _lone_rows(sheet)
-    above_projects = np.flatnonzero(lone[:-1] & ~lone[1:]).tolist()
-    return {row for row in above_projects if lone[0] or _after_gap(sheet, row) or sheet.cells(row)[0].endswith(":")}
+    above_projects = np.flatnonzero(lone[: np.flatnonzero(~lone).max(initial=0)]).tolist()
+    opens = bool(above_projects) and above_projects[0] <= len(_weights(sheet) & {0, 1})
+    return {row for row in above_projects if opens or _after_gap(sheet, row) or sheet.cells(row)[0].endswith(":")}
 
 
 def _rules(sheet: Sheet) -> set[int]:
@@ -115,13 +123,14 @@ def _totals(sheet: Sheet) -> set[int]:
     """A project may well be called Total, so the row's numbers have their say too."""
     labels = [column.cells for column in sheet.columns[:2] if not column.is_numeric]
     rows = {row for cells in labels if _SUMMARY.search("\n".join(cells)) for row in _matching(cells)}
-    if labels and len(sheet) > 2 and not any(cells[-1] for cells in labels):
+    if labels and len(sheet) > 3 and not all(sheet.cells(-1)):  # under any label, or none
         rows.add(len(sheet) - 1)
     projects, starts = np.ones(len(sheet), dtype=bool), np.flatnonzero(_lone_rows(sheet)).tolist() if rows else []
     for row in sorted(rows)[:1000]:
-        above = np.flatnonzero(projects[:row])
+        above = np.flatnonzero(projects[:row]) if row else np.arange(1, len(sheet))
         section = above[above > max((start for start in starts if start < row), default=-1)]
         label = " ".join(cells[row] for cells in labels).strip()
+        section = section if _SUMMARY.search(label) else above
         if len(above) > 1 and any(_sums_up(sheet, row, label, each) for each in (above, section)):
             projects[row] = False
             starts.append(row)
@@ -141,9 +150,11 @@ def _sums_up(sheet: Sheet, row: int, label: str, projects: np.ndarray) -> bool:
     matches = []
     for column in sheet.columns[1:]:
         values, stated = column.numbers.values[projects], column.numbers.values[row]
-        if len(known := values[~np.isnan(values)]) and not np.isnan(stated):
+        if len(known := values[~np.isnan(values)]) > 1 and not np.isnan(stated):
             rounding = 0.5 * 0.1 ** len(re.sub(r"^[^.,]*$|.*[.,]|[^0-9]", "", column.cells[row]))
             figures = [figure(known) for figure in named or ([np.sum, np.mean] if summed else [np.sum])]
             stale = summed and len(known) > 2 and stated > known.max() and np.isclose(stated, known.sum(), rtol=0.25)
             matches.append(stale or np.isclose(figures, stated, rtol=1e-9, atol=rounding).any())
-    return bool(2 * sum(matches) > len(matches))
+    # One small number may equal its column's sum by chance.
+    telling = summed or named or len(matches) > 1 or re.search(r"^$|^all\b", label, re.IGNORECASE)
+    return bool(telling and (2 * sum(matches) > len(matches) if summed or named else matches and all(matches)))

@@ -20,7 +20,7 @@ DIRECTIONS = (("Less is better", Direction.MIN.value), ("More is better", Direct
 # Ratings run clearly against a column when the rank correlation is this strong and this many standard errors from 0.
 _CLEAR_CORRELATION, _CLEAR_ERRORS = 0.2, 2.8
 # Less is needed where every criterion points the same way.
-_ERRORS_TOGETHER = 1.6
+_ERRORS_TOGETHER = 1.5
 _EVIDENCE_ROWS = 5000
 
 

@@ -8,7 +8,7 @@ from itertools import zip_longest
 import pandas as pd
 
 from ncs_core.errors import InputError
-from ncs_core.tables.clutter import without_clutter
+from ncs_core.tables.clutter import without_clutter, without_figures
 from ncs_core.tables.files import BLANKS, Rows
 from ncs_core.tables.numbers import parse_number
 from ncs_core.tables.scales import COMPUTED, IGNORE, SCALE, checked_levels, declared, ordered
@@ -70,7 +70,7 @@ def sheet_of_frame(frame: pd.DataFrame) -> Sheet:
             scale = ordered(checked_levels(header, series_cells(series.dtype.categories)))
         columns.append(Column(header, series_cells(series), scale))
     sheet = _with_scale_row(Sheet(tuple(columns), range(1, len(frame) + 1)).without_blank_rows())
-    return _with_headers(without_clutter(sheet) if sheet.columns else sheet)
+    return _with_headers(without_figures(sheet))
 
 
 def _is_value(cell: str) -> bool:

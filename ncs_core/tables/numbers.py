@@ -51,7 +51,7 @@ class Number(NamedTuple):
 def parse_number(cell: str) -> Number | None:
     """None for anything but a finite number. A doubtful one, such as 1,234, gets its value as a decimal."""
     text = _WIDE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), cell)
-    text = text.translate(_SAME_SIGNS).removeprefix("'")
+    text = text.translate(_SAME_SIGNS).removeprefix("'").removesuffix(".-").removesuffix(",-")  # 900.- has no cents
     if clock := _CLOCK.fullmatch(text):
         return Number(60 * int(clock[1]) + int(clock[2]) + int(clock[3] or 0) / 60, CLOCK)
     if text.startswith("(") and text.endswith(")"):

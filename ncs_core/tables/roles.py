@@ -75,13 +75,13 @@ def rating_position(candidates: Mapping[int, Column], *, or_last: bool = True) -
 
 
 def _is_theme(position: int, candidates: Mapping[int, Column]) -> bool:
-    """Words in no known order under "Category", before a column that looks more like the rating."""
+    """Words in no known order under "Category", beside a column that looks more like the rating."""
     column = candidates[position]
     if not says_class(column.header) or column.scale or column.is_numeric or has_stars(column):
         return False
-    later = (each for at, each in candidates.items() if at > position)
+    rivals = (says_raters(each.header) or (at > position and has_stars(each)) for at, each in candidates.items())
     unordered = any(len(word) > 2 for word in column.words) and not familiar_order(column.words)
-    return unordered and any(has_stars(each) or says_raters(each.header) for each in later)
+    return unordered and any(rivals)
 
 
 def could_be_rating(column: Column) -> bool:

@@ -70,6 +70,10 @@ def recalculated(tmp_path_factory):
     rule.cell(find(rule, "Thresholds for ★★★") + 2, 5, 9)
     for column in (2, 6):
         rule.cell(find(rule, "Sufficient coalition 3"), column, 1)
+    books["percent"] = openpyxl.load_workbook(io.BytesIO(workbook(TABLE.take([]), MODELS["roots"])))
+    for row, share in ((3, 0.02), (4, 0.005)):  # what typing 2% and 0.5% stores
+        for column, value in enumerate([f"new {row}", share, 1, "never", 9], start=1):
+            books["percent"]["Projects"].cell(row, column, value)
     for name, book in books.items():
         book.save(folder / f"{name}.xlsx")
     profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
@@ -99,6 +103,10 @@ def test_the_formulas_sort_as_the_model_does(recalculated, name):
 
 def test_next_years_projects_are_sorted(recalculated):
     assert ratings(projects(recalculated["typed"]))[6:] == ["★★★", "★★ or worse", UNREADABLE]
+
+
+def test_a_typed_percentage_counts_as_it_is_shown(recalculated):
+    assert ratings(projects(recalculated["percent"])) == ["★★★", "=no"]
 
 
 def test_the_ratings_follow_the_rules_cells(recalculated):
