@@ -26,9 +26,11 @@ def budget_figure(
     if steps:
         # The last selection holds from there on, so it needs some width to be seen.
         last = steps[-1][0]
-        steps.append((max(last + ((last - steps[0][0]) * 0.05 or 1), budget or last), steps[-1][1]))
+        steps.append(((end := max(last, budget or last)) + ((end - steps[0][0]) * 0.05 or 1), steps[-1][1]))
     traces: list[Trace] = []
     for depth, level in enumerate(reversed(range(len(categories)))):
+        if not any(counts[level] for _, counts in steps):
+            continue
         color = level_color(level, len(categories))
         pattern = {"shape": _PATTERNS[depth % len(_PATTERNS)], "bgcolor": color, "fgcolor": ON_LEVEL, "solidity": 0.08}
         traces.append(
@@ -55,7 +57,7 @@ def budget_figure(
         theme,
         300,
         hovermode="x unified",
-        xaxis=chart_axis(theme, escaped(clipped(title, 70)), showgrid=False),
+        xaxis=chart_axis(theme, escaped(clipped(f"Budget on {title}", 70)), showgrid=False, tickformat=",~r"),
         yaxis=chart_axis(theme, "Projects selected", range=[0, most * 1.05], dtick=1 if most < 8 else None),
     )
 

@@ -48,13 +48,15 @@ def edit_cells(study: Study, edits: CellEdits) -> Edit:
 
 
 def paste(study: Study, text: str, project: str | None, header: str) -> Edit:
-    table, notes = pasted(before := study.table, text, project, header)
-    edited, added = study.with_table(table), len(table) - len(before)
+    block = pasted(before := study.table, text, project, header)
+    edited, added = study.with_table(table := block.table), len(table) - len(before)
     line = f"Pasted {counted(added, 'new project')}" if added else "Pasted over the table"
     if columns := [each for each in headers_of(table) if each not in headers_of(before)]:
         line += f", with {some_of(columns, _NAMED)}"
     locks = _locks_changed(study, replace(edited, table=table.take(range(len(before))))) if added >= 0 else ()
-    return Edit(edited, " ".join([f"{line}.", *notes]), (*locks, *_rule_lost(study, edited)))
+    return Edit(
+        edited, " ".join([f"{line}.", *block.notes]), (*filter(None, [block.doubt]), *locks, *_rule_lost(study, edited))
+    )
 
 
 def sort_projects(study: Study, header: str) -> Edit:
@@ -94,7 +96,12 @@ def edit_columns(study: Study, seen: Sequence[ColumnChoice], choices: Sequence[C
     edited, kept = with_columns(study, choices), {each.was for each in choices}
     changed = [each for each in choices if each not in seen]
     touched = [
-        f"{each.was} (now {each.header})" if each.was not in ("", each.header) else each.header for each in changed
+        each.header
+        if each.was == each.header
+        else f"{each.was} (now {each.header})"
+        if each.was
+        else f"{each.header} (new)"
+        for each in changed
     ]
     touched += [f"{each.was} (removed)" for each in seen if each.was not in kept]
     lost = len(study.constraints + study.limits) - len(edited.constraints + edited.limits)

@@ -87,7 +87,11 @@ def set_scale(table: Table, header: str, scale: str) -> Table:
     if old and ((not old.levels and not criterion.levels) or renamed_words(old.levels, criterion.levels)):
         scores = table.scores[:, position]
     else:
-        scores, criterion = column_scores(table, header, criterion)
+        try:
+            scores, criterion = column_scores(table, header, criterion)
+        except InputError as error:
+            hint = " To rename a word, change nothing else in the same step." if old and old.levels else ""
+            raise InputError(f"{error.summary}{hint}", error.details) from None
     return _checked(_with_criterion(rest, position, criterion, scores))
 
 

@@ -125,7 +125,7 @@ def _criterion(column: Column) -> Reading:
         return Reading(header, Role.CRITERION, ordered(levels), "stars: more is better")
     if column.is_numeric or not column.cells:
         if cost:
-            return Reading(header, Role.CRITERION, Direction.MIN.value, "the header names a cost: less is better")
+            return Reading(header, Role.CRITERION, Direction.MIN.value, "by its header, less is better")
         return Reading(header, Role.CRITERION, Direction.MAX.value, "numbers: more is better")
     if not column.words:
         return Reading(header, Role.EXTRA, IGNORE, "it is empty")
@@ -147,4 +147,5 @@ def _unordered(reading: Reading, words: list[str]) -> Reading:
     words = sorted({word.casefold(): word for word in words}.values(), key=lambda word: word.casefold())
     shown = some_of([repr(word) for word in words], 8)
     question = f"{reading.header} holds {shown}. What is their order, from worst to best?"
+    question += " If they are no scores, set the column aside." if reading.role is Role.CRITERION else ""
     return replace(reading, scale="", question=question, words=tuple(words))

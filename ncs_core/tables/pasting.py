@@ -1,5 +1,9 @@
 """Put a block of cells from a spreadsheet into a table."""
 
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
 from ncs_core.errors import InputError
 from ncs_core.problem import Table
 from ncs_core.tables.build import build_table
@@ -10,6 +14,7 @@ from ncs_core.tables.guess import read_columns
 from ncs_core.tables.layout import sheet_of_rows
 from ncs_core.tables.numbers import beyond_doubt, number_text, parse_number
 from ncs_core.tables.ratings import Levels
+from ncs_core.tables.read import reading_notes
 from ncs_core.tables.roles import could_be_rating, has_stars
 from ncs_core.tables.row_edits import empty_table, replace_cells
 from ncs_core.tables.scales import IGNORE, Role
@@ -27,27 +32,44 @@ class NeedsReview(InputError):
         self.sheet = sheet
 
 
-def pasted(table: Table, text: str, project: str | None, header: str) -> tuple[Table, tuple[str, ...]]:
-    """The table with the block at the cell of `project` (None for a new one) and `header`, and what was set aside.
+@dataclass(frozen=True)
+class Pasted:
+    """`notes` say what was set aside or assumed, and `doubt` is a guess that the user should confirm."""
+
+    table: Table
+    notes: tuple[str, ...] = ()
+    doubt: str = ""
+
+
+def pasted(table: Table, text: str, project: str | None, header: str) -> Pasted:
+    """The table with the block at the cell of `project` (None for a new one) and `header`.
 
     A block with a header goes by the names of its columns and projects instead. In a blank table it brings its own.
     """
     rows = _block(text, sniff=header == table.name_header)
-    headed = _has_header(table, rows)
-    if table == empty_table() and len(rows[0]) > 1 and (headed or header == table.name_header):
-        sheet = sheet_of_rows(rows if headed else [_invented_header(rows), *rows], "\t")
-        readings = read_columns(sheet)
-        if any(each.question for each in readings):
-            raise NeedsReview(sheet)
-        return build_table(sheet, readings), sheet.notes
+    headed, blank = _has_header(table, rows), table == empty_table()
     if headed:
         sheet = sheet_of_rows(rows, "\t")
-        return _by_name(table, sheet), sheet.notes
+        return _as_a_file(sheet) if blank else Pasted(_by_name(table, sheet), sheet.notes)
+    if len(rows) > 1 and [cell.strip().casefold() for cell in rows[0]] == [header.casefold()]:
+        rows = rows[1:]
     columns = _columns(rows)
     while not len(table) and len(columns) > len(headers_of(table)):
         table = add_criterion(table, free_name(f"Criterion {len(table.criteria) + 1}", headers_of(table)))
+    rating, doubt = (0 if header == table.rating_header else None), ""
+    if header == table.name_header and len(columns) > 1:
+        rating, doubt = _rating_place(table, columns, could_be_rating if blank else partial(_holds_ratings, table))
+        if blank and len(columns) > 2:
+            return replace(_as_a_file(_with_header(rows, rating)), doubt=doubt)
     start = table.row(project) if project else len(table)
-    return _filled(table, _placed(table, columns, header), range(start, start + len(rows))), ()
+    return Pasted(_filled(table, _placed(table, columns, header, rating), range(start, start + len(rows))), (), doubt)
+
+
+def _as_a_file(sheet: Sheet) -> Pasted:
+    readings = read_columns(sheet)
+    if any(each.question for each in readings):
+        raise NeedsReview(sheet)
+    return Pasted(build_table(sheet, readings), tuple(reading_notes(sheet, readings)))
 
 
 def _block(text: str, *, sniff: bool) -> Rows:
@@ -78,39 +100,46 @@ def _has_header(table: Table, rows: Rows) -> bool:
     return sum(cell.casefold() in known for cell in first) > 1 or 2 * len(worded) > len(above) > 1
 
 
-def _invented_header(rows: Rows) -> list[str]:
-    """The rating is second, as on screen, or last, as in most files."""
-    columns = _columns(rows)
-    places = [at for at, column in enumerate(columns) if at and has_stars(column)]
-    places = places or [at for at in (1, len(columns) - 1) if len(columns) > 2 and could_be_rating(columns[at])]
-    rating = min(places, key=lambda at: (columns[at].is_numeric, len(columns[at].words)), default=len(columns))
-    names = [f"Criterion {number}" for number in range(1, len(columns) - (rating < len(columns)))]
-    return ["Project", *names[: rating - 1], "Rating", *names[rating - 1 :]][: len(columns)]
+def _with_header(rows: Rows, rating: int | None) -> Sheet:
+    if rating is None:
+        return _with_header([[*row, ""] for row in rows], len(rows[0]))
+    names = [f"Criterion {number}" for number in range(1, len(rows[0]) - 1)]
+    return sheet_of_rows([["Project", *names[: rating - 1], "Rating", *names[rating - 1 :]], *rows], "\t")
 
 
-def _placed(table: Table, columns: list[Column], start: str) -> dict[str, Column]:
-    """By header, from the cell's column on. The rating may stand second or later, and the rule's own is left out."""
-    categories, criteria = Levels(table.categories), {each.name: each for each in table.criteria}
+def _holds_ratings(table: Table, column: Column) -> bool:
+    """A slip among words is a bad cell. Among numbers, it shows that they are scores."""
+    misfits = sum(not Levels(table.categories).rating(word.removeprefix("≠ ")) for word in column.words)
+    return not misfits if column.is_numeric else 2 * misfits <= len(column.words)
 
-    def holds_ratings(column: Column) -> bool:
-        return 2 * sum(not categories.rating(word.removeprefix("≠ ")) for word in column.words) <= len(column.words)
 
-    placed, rest = {}, list(columns)
+def _rating_place(table: Table, columns: list[Column], fits: Callable[[Column], bool]) -> tuple[int | None, str]:
+    """Where whole rows have their rating: second, as on screen, or last, as in most files. And any doubt about it."""
+    last, spare = len(columns) - 1, len(columns) - 1 - len(table.criteria)
+    places = [at for at in dict.fromkeys((1, last)) if fits(columns[at])]
+    if worded := [at for at in places if not columns[at].is_numeric]:
+        return min(worded, key=lambda at: (not has_stars(columns[at]), not columns[at].words)), ""
+    advice = "If that is wrong, paste the block with its header row, or with the ratings in stars."
+    if spare == 0 and places:
+        return None, f"The block would be read as names and scores, with no ratings. {advice}"
+    if len(places) > 1:
+        at = 1 if spare < 0 or len(columns[1].words) < len(columns[last].words) else last
+        return at, f"The block's {'second' if at == 1 else 'last'} column would be read as the rating. {advice}"
+    return next((at for at in places if spare > 0 or at == 1), None), ""
+
+
+def _placed(table: Table, columns: list[Column], start: str, rating: int | None) -> dict[str, Column]:
+    """By header, from the cell's column on. The rule's own rating, copied from the screen, is left out."""
+    criteria, placed = {each.name: each for each in table.criteria}, {}
     others = [each.header for each in readings_of(table, details=True) if each.role not in (Role.NAME, Role.RATING)]
+    rest = [column for at, column in enumerate(columns) if at != rating]
     if start == table.name_header:
         placed[start] = rest.pop(0)
-    if start in (table.name_header, table.rating_header) and rest:
-        spare = len(rest) > len(criteria)
-        places = [at for at, column in enumerate(rest) if holds_ratings(column) and not column.is_numeric]
-        places = [at for at in places if rest[at].words and at in (0, len(rest) - 1)] or [
-            at for at in (0, len(rest) - 1) if holds_ratings(rest[at]) and (spare or not at)
-        ]
-        if places or start == table.rating_header:
-            placed[table.rating_header] = rest.pop(at := places[0] if start == table.name_header else 0)
-            if not at and len(rest) > len(criteria) and not rest[0].is_numeric and holds_ratings(rest[0]):
-                rest.pop(0)
-    elif start in others:
-        others = others[others.index(start) :]
+    if rating is not None:
+        placed[table.rating_header] = columns[rating]
+        if rating < 2 and len(rest) > len(criteria) and not rest[0].is_numeric and _holds_ratings(table, rest[0]):
+            rest.pop(0)
+    others = others[others.index(start) :] if start in others else others
     for column in rest:
         # In a file, a column of text may stand anywhere among the scores.
         scored = criteria.get(others[0]) if others else None

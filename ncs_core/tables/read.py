@@ -93,7 +93,7 @@ def reading_notes(sheet: Sheet, readings: Sequence[Reading]) -> list[str]:
             notes.append(f"{column.header} is read as a number: 1:30 is 90.")
         elif not column.scale and reading.role is Role.EXTRA:
             notes.append(f"{column.header} is kept as text: {reading.why}.")
-        elif not column.scale and reading.role is Role.RATING and not says_rating(column.header):
+        elif not column.scale and reading.role is Role.RATING and not (says_rating(column.header) or reading.question):
             notes.append(f"{column.header} is taken for {reading.why}.")
     return notes
 

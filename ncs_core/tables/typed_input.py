@@ -3,15 +3,22 @@
 import re
 from math import inf, isnan, nan
 
+import numpy as np
+
 from ncs_core.errors import InputError
 from ncs_core.problem import ALWAYS, NEVER, Criterion, Direction, Span
 from ncs_core.tables.numbers import beyond_doubt, number_text, parse_number
 
 
-def parse_amount(text: str) -> float:
-    """A number with either decimal mark. One that could be read in two ways is refused."""
+def parse_amount(text: str, parts: np.ndarray | None = None) -> float:
+    """A number with either decimal mark. One that could be read in two ways is refused.
+
+    For a total of `parts`, 13,000 is thirteen thousand if 13 is less than any of them.
+    """
     if (number := parse_number(text.strip())) is None:
         raise InputError(f"{text!r} is not a number.")
+    if number.doubt and parts is not None and (parts > 0).any() and 0 < number.value < parts[parts > 0].min():
+        return float(round(number.value * 1000))
     if number.doubt:
         whole = text.replace(number.doubt, "")
         raise InputError(f"{text!r} could be {whole} or {number.value:g}. Type {whole} or {amount_text(number.value)}.")

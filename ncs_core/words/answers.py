@@ -44,7 +44,7 @@ def portfolio_headline(portfolio: "Portfolio", categories: Sequence[str]) -> str
 
 
 def too_low_sentence(project: str, category: str, lowest: str) -> str:
-    return f"{project} has {category}, and only projects with {lowest} or better may be selected."
+    return f"{project} is rated {category}, and only projects rated {lowest} or better may be selected."
 
 
 def left_out_sentence(project: str, best: "Portfolio", forced: "Portfolio | None", categories: Sequence[str]) -> str:

@@ -21,6 +21,9 @@ def constraint_words(each: Any) -> str:
     predicate, bounds = f"reach {each.category}" if scope else "are selected", _bounds(each.at_least, each.at_most)
     if each.weight:
         return f"The {projects} that {predicate} total {bounds} on {each.weight}"
+    if {each.at_least, each.at_most} <= {1, None}:
+        projects = projects.replace("projects", "project", 1)
+        predicate = f"reaches {each.category}" if scope else "is selected"
     return f"{bounds.capitalize()} {projects} {predicate}"
 
 

@@ -7,7 +7,7 @@ import streamlit as st
 from ncs_core.constraints import Constraint, Limit
 from ncs_core.problem import Table
 from ncs_core.study.actions import Action
-from ncs_core.tables import column_cells, number_columns
+from ncs_core.tables import column_cells, column_numbers, number_columns
 from ncs_core.tables.typed_input import parse_amount
 from pages.common import bound
 from pages.common.widgets import escape_markdown
@@ -28,7 +28,8 @@ def ask_limit(table: Table, key: str) -> Callable[[], Limit]:
     ends = (low.text_input("At least", key=f"{key}-low"), high.text_input("At most", key=f"{key}-high"))
 
     def read() -> Limit:
-        at_least, at_most = (parse_amount(text) if text.strip() else None for text in ends)
+        parts = column_numbers(table, weight) if weight else None
+        at_least, at_most = (parse_amount(text, parts) if text.strip() else None for text in ends)
         return Limit(at_least=at_least, at_most=at_most, weight=weight, group=group)
 
     return read

@@ -7,7 +7,7 @@ import streamlit as st
 from ncs_core.analysis import spending_limit
 from ncs_core.constraints import Quota
 from ncs_core.study import actions
-from ncs_core.tables import number_columns
+from ncs_core.tables import column_numbers, number_columns
 from ncs_core.tables.typed_input import amount_text, parse_amount
 from ncs_core.text import some_of
 from pages.answers.limits import ask_limit, show_removable
@@ -30,9 +30,10 @@ with left:
         with st.form("budget"):
             column = st.selectbox("Budget on", columns, columns.index(usual or ""))
             amount = st.text_input("Amount", amount_text(cap.at_most or 0) if cap else "", placeholder="No budget")
+            costs_in = partial(column_numbers, table, column)
             bound.submit(
                 "Set the budget",
-                lambda: act(actions.set_budget, column, parse_amount(amount) if amount.strip() else None),
+                lambda: act(actions.set_budget, column, parse_amount(amount, costs_in()) if amount.strip() else None),
                 type="primary",
             )
 
@@ -48,7 +49,8 @@ with left:
     quotas = [each for each in study.constraints if isinstance(each, Quota)]
     show_removable(quotas, actions.withdraw, study.question.broken)
     if (result := study.current) and result.quotas:
-        st.warning(escape_markdown(f"To keep the quota, the rule overrules {some_of(result.overruled, 6)}."))
+        overruled = f"To keep the quota, the rule overrules {some_of(result.overruled, 6)}."
+        st.warning(f"{escape_markdown(overruled)} The selection still counts them as the committee rated them.")
     with st.popover("Set a quota on the rule", icon=":material/add:", width="stretch"), st.form("quota", border=False):
         st.caption("Unless it is fixed, the rule moves so that its ratings, of all projects, meet the quota.")
         category = st.selectbox("For the projects that reach", table.categories[:0:-1])

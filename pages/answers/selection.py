@@ -55,4 +55,5 @@ def show_selection(study: Study, model: Model, top: DeltaGenerator) -> None:
             curve = work.answer(analysis.budget_curve, *inputs, study.lowest_funded, keyword="time_limit")
             if curve:
                 figure = budget_figure(curve, table.categories, budget=cap.at_most, title=cap.weight, dark=is_dark())
+                st.markdown("What would another budget buy?")
                 chart(figure, key="curve")

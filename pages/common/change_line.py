@@ -19,7 +19,7 @@ _FIXED = (
 
 def show_change_line(tab: Tab, desk: Desk) -> None:
     saved, study, outcome = desk.saved, desk.study, desk.outcome
-    refused = tab.grid is not None and tab.grid.last_refused
+    refused = tab.grid is not None and tab.grid.last_refused and tab.grid.table == study.table
     held = outcome.held[0] if outcome and outcome.held and not saved.travelled else None
     text = "The last cell that you typed cannot be read, and is not saved." if refused else _line(desk)
     if held and not refused:
@@ -27,7 +27,7 @@ def show_change_line(tab: Tab, desk: Desk) -> None:
         text += f" These scores earned {held[0]} {held[1]}, but its rating of {rating} holds it down."
 
     def travel(steps: int, epoch: int) -> None:
-        if steps < 0 and tab.grid and tab.grid.last_refused:
+        if steps < 0 and tab.grid and tab.grid.last_refused and tab.grid.table == desk.study.table:
             tab.grid = None
         else:
             desk.travel(steps, epoch)

@@ -1,64 +1,93 @@
-// Three things that Streamlit's grid gets wrong: a pasted block, the first keys typed into a cell, and sorting as text.
+// Three things that Streamlit's grid gets wrong: a pasted block, typing, and sorting as text.
 // It loads with the page, because its listeners must come before the grid's own.
 if (!window.gridGuarded) {
   window.gridGuarded = true;
-  const HEADER_PIXELS = 35, SELECTION_MS = 300, OPENING_MS = 1500;
+  const HEADER_PIXELS = 35, SELECTION_MS = 300, PATIENCE_MS = 1500, RULE_COLUMN = 2;
   const listen = (kind, listener) => addEventListener(kind, listener, true);
   const swallow = (event) => { event.preventDefault(); event.stopImmediatePropagation(); };
-  const onCanvas = (event) => event.target.closest?.(".st-key-grid canvas");
-  const press = (element, key) => element.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
-  const state = { keys: null, opened: 0, mine: false };
-
-  listen("focusin", (event) => {
-    if (!event.target.matches(".gdg-input")) state.mine = Boolean(onCanvas(event));
-    else if (state.keys) setTimeout(replay, 0, event.target);
-  });
+  const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+  const canvas = () => document.querySelector(".st-key-grid canvas");
+  const onCanvas = (element) => element.closest?.(".st-key-grid canvas");
+  const editor = () => document.querySelector("textarea.gdg-input");
+  const press = async (element, key) => {
+    element?.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+    await pause(15);
+  };
+  const until = async (holds) => {
+    for (const end = performance.now() + PATIENCE_MS; !holds() && performance.now() < end; ) await pause(5);
+  };
+  // `column` is the cursor's, if known. `start` is where a run of Tabs began.
+  let inGrid = false, moved = 0, column = null, start = null;
+  const forget = () => { moved = performance.now(); column = start = null; };
+  // The grid tells screen readers which cell is selected, a moment late.
+  const selected = async () => {
+    await pause(moved + SELECTION_MS - performance.now());
+    return document.querySelector(".st-key-grid td[aria-selected=true]")?.id.split("-").slice(2).map(Number);
+  };
+  listen("pointerup", (event) => event.target.matches?.(".gdg-input") || forget());
+  listen("focusin", (event) => { if (event.target !== editor()) inGrid = Boolean(onCanvas(event.target)); });
 
   // The grid would give a share of the block to the read-only column, and cut it off at its last row.
-  listen("paste", (event) => {
-    const editor = state.mine && event.target.matches?.(".gdg-input") && event.target;
+  listen("paste", async (event) => {
     const text = event.clipboardData.getData("text/plain");
-    if (!(editor || document.activeElement.closest(".st-key-grid canvas")) || !/\t|\n./s.test(text)) return;
+    if (!(onCanvas(document.activeElement) || (inGrid && editor())) || !/\t|\n./s.test(text)) return;
     swallow(event);
-    if (editor) press(editor, "Escape");
-    // The grid tells screen readers which cell is selected, a moment late.
-    setTimeout(() => {
-      const cell = document.querySelector(".st-key-grid td[aria-selected=true]")?.id.split("-");
-      window.sendToGrid("pasted", { text, column: Number(cell?.[2] ?? 0), row: cell ? Number(cell[3]) : null });
-    }, SELECTION_MS);
+    await press(editor(), "Escape");
+    const [at, row] = (await selected()) ?? [0, null];
+    window.sendToGrid("pasted", { text, column: at, row });
   });
 
-  // Typing opens no pinned cell, and elsewhere the keys that come before the editor has opened are lost.
+  // Typing opens no pinned cell, and elsewhere loses the keys that come while an editor opens or closes.
+  // So keys wait in a queue, and then act as in a spreadsheet.
+  const keys = [];
+  const isLetter = (key) => [...key].length === 1;
   listen("keydown", (event) => {
-    if (!event.isTrusted || !(onCanvas(event) || (state.keys && state.mine))) return;
-    if (performance.now() - state.opened > OPENING_MS) state.keys = null;
-    const letter = [...event.key].length === 1 && !event.metaKey && (!event.ctrlKey || event.altKey);
-    if (state.keys && (letter || ["Enter", "Tab", "Backspace"].includes(event.key))) {
+    const { key, target } = event;
+    if (!event.isTrusted || !(keys.length || onCanvas(target) || (inGrid && target === editor()))) return;
+    const plain = !event.metaKey && (!event.ctrlKey || event.altKey) && !event.isComposing;
+    const closes = ["Enter", "Tab"].includes(key) && !event.shiftKey;
+    const opens = isLetter(key) && key !== " " && !editor();
+    const waits = keys.length && (isLetter(key) || key === "Backspace" || key.startsWith("Arrow"));
+    const ours = closes && (keys.length || editor() || start !== null || key === "Tab");
+    if (plain && (opens || waits || ours)) {
+      if (key === "Tab" && !keys.length && !editor() && column + 1 >= columns()) return forget();
       swallow(event);
-      state.keys.push(event.key);
-    } else if (letter && event.key !== " " && onCanvas(event)) {
-      swallow(event);
-      Object.assign(state, { keys: [event.key], opened: performance.now() });
-      press(event.target, "Enter");
-    }
+      if (keys.push(key) === 1) typeAll();
+    } else if (!editor() && key !== "Shift") forget();
   });
-  const replay = (editor) => {
-    const keys = state.keys ?? [];
-    state.keys = null;
-    editor.select();
-    for (const [at, key] of keys.entries()) {
-      if (key === "Backspace") document.execCommand("delete");
-      else if ([...key].length === 1) document.execCommand("insertText", false, key);
-      else return close(editor, key, keys.slice(at + 1));
-    }
+  const columns = () => Number(canvas()?.querySelector("table")?.ariaColCount);
+  const typeAll = async () => {
+    for (; keys.length; keys.shift()) await type(keys[0]).catch(console.error);
   };
-  const close = (editor, key, rest) => {
-    Object.assign(state, { keys: rest, opened: performance.now() });
-    setTimeout(press, 20, editor, key);
-    setTimeout(() => {
-      if (state.keys?.length) press(document.querySelector(".st-key-grid canvas"), "Enter");
-      else state.keys = null;
-    }, 120);
+  const type = async (key) => {
+    if (key === "Enter" || key === "Tab") return leave(key);
+    if (!isLetter(key)) {
+      if (key === "Backspace" && editor()) return document.execCommand("delete");
+      if (!editor()) await press(canvas(), key).then(forget);
+      return;
+    }
+    if (!editor()) await open();
+    if (editor()) document.execCommand("insertText", false, key);
+  };
+  const open = async () => {
+    await press(canvas(), "Enter");
+    await until(() => document.activeElement === editor());
+    editor()?.select();
+  };
+  // Tab passes the read-only column, and Enter goes back to where the Tabs began.
+  const leave = async (key) => {
+    if (key === "Enter" && !editor() && start === null) return open();
+    if (key === "Tab") start ??= column ??= (await selected())?.[0] ?? 0;
+    await press(editor() ?? canvas(), editor() ? key : { Tab: "ArrowRight", Enter: "ArrowDown" }[key]);
+    await until(() => !editor() && onCanvas(document.activeElement));
+    if (key === "Enter") {
+      for (; start !== null && column > start; column--) await press(canvas(), "ArrowLeft");
+      start = null;
+    } else if ((column = Math.min(column + 1, columns() - 1)) === RULE_COLUMN) {
+      await press(canvas(), "ArrowRight");
+      column++;
+    }
+    moved = performance.now();
   };
 
   // The grid would sort 9 above 58, under its blank rows. A header opens the menu that sorts properly instead.

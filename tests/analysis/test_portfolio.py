@@ -59,7 +59,7 @@ def test_selection_and_curve_equal_brute_force(kind, northern):
         row = next(row for row, name in enumerate(table.names) if name not in found.selected)
         forced = max((counts for counts, _, rows in within if row in rows), default=None)
         phrase = "No selection" if forced is None else "equally good" if forced == best[0] else "instead of"
-        phrase = "only projects with" if levels[row] < floor else phrase
+        phrase = "only projects rated" if levels[row] < floor else phrase
         assert phrase in why_left_out(model, table, limits, table.names[row], lowest)
 
 

@@ -47,12 +47,24 @@ def test_typing_starts_at_the_first_key_and_a_header_sorts_by_value(slow):
     page.keyboard.type("New pier\nTram\nBus\n", delay=25)
     select_cell(page, 0, 3)
     page.keyboard.type("9\n58\n7\n", delay=25)
-    shows(page, "to 7")
+    page.wait_for_timeout(1000)
+    wait_idle(page, 700)
     assert slow.study.table.to_frame()["Criterion 1"].to_dict() == {"New pier": 9, "Tram": 58, "Bus": 7}
     page.locator(".st-key-grid .dvn-scroller").click(position={"x": 60, "y": 15})
     click(page, "Criterion 1")
     assert slow.study.table.names == ("Tram", "New pier", "Bus")
     expect(driver.cell(page, 0, 3)).to_have_text("58")
+
+
+def test_rows_are_typed_as_in_a_spreadsheet(slow):
+    slow.open(Study("New", empty_table()))
+    select_cell(slow.page, 0, 0)
+    for key in "Gym\t3\t8\t7\t25\nPool\t\t1\t2\t3\n":
+        slow.page.keyboard.press({"\t": "Tab", "\n": "Enter"}.get(key, key), delay=40)
+    slow.page.wait_for_timeout(1500)
+    wait_idle(slow.page, 700)
+    table = slow.study.table
+    assert (table.names, table.scores.tolist(), slow.rating("Gym")) == (("Gym", "Pool"), [[8, 7, 25], [1, 2, 3]], "★★★")
 
 
 def test_a_file_opens_only_once_its_questions_are_answered(slow, tmp_path):

@@ -93,7 +93,7 @@ def test_the_stars_per_criterion_are_those_of_the_talk():
 
 def test_a_missing_score_gives_a_range():
     frame = criterion_stars(intro_model(), example("intro").with_score("p1", "d", np.nan))
-    assert frame.loc["p1", "d":].tolist() == ["?", "★★", "★★ or worse", "restored"]
+    assert frame.loc["p1", "d":].tolist() == ["?", "★★", "★★ or worse", "scores missing"]
 
 
 def test_a_criterion_called_rule_keeps_its_column():

@@ -147,3 +147,9 @@ def test_every_choice_in_the_settings_is_honoured_and_leaves_them_workable(intro
                 waiting.append(fitted(replace(settings, **{field: value}), field))
                 assert getattr(waiting[-1], field) == value
     assert {each.method for each in reached} == set(METHODS)
+
+
+def test_words_typed_for_a_column_make_its_scale():
+    typed = ColumnChoice("Risk", "More is better", "high, low").given(None)
+    assert typed.scale == "high < low"
+    assert replace(typed, kind="Less is better").given(typed).scale == "min"

@@ -9,7 +9,9 @@ INTRO = example("intro")
 
 
 def paste(table, *rows, project=None, header=None):
-    return pasted(table, "\r\n".join(row.replace("|", "\t") for row in rows), project, header or table.name_header)[0]
+    return pasted(
+        table, "\r\n".join(row.replace("|", "\t") for row in rows), project, header or table.name_header
+    ).table
 
 
 @pytest.mark.parametrize("table", [empty_table(), rename_column(empty_table(), "Criterion 1", "a"), INTRO])
@@ -48,3 +50,16 @@ def test_what_does_not_fit_is_refused_whole():
         paste(INTRO, "1|2|3", project="p1", header="c")
     with pytest.raises(NeedsReview):
         paste(empty_table(), "x|fund|1|2", "y|reserve|0|1")
+
+
+@pytest.mark.parametrize("table", [empty_table(), INTRO])
+def test_a_rating_in_numbers_that_could_be_a_score_is_asked_about(table):
+    block = pasted(table, "D\t2\t5\t4\t4\t3\nE\t3\t1\t1\t1\t1", None, table.name_header)
+    assert "last column" in block.doubt and block.table.lowest[-2:].tolist() == [2, 0]
+    scores = "\t1" * len(table.criteria)
+    block = pasted(table, f"D{scores}\nE{scores}", None, table.name_header)
+    assert "no ratings" in block.doubt and not block.table.rated[-1]
+
+
+def test_a_single_column_may_bring_its_header():
+    assert paste(empty_table(), "Project", "Park, north", "Pool").names == ("Park, north", "Pool")

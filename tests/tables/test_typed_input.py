@@ -21,3 +21,9 @@ def test_what_a_box_shows_reads_back_the_same(number):
 def test_a_doubtful_number_is_refused_with_two_that_are_not():
     with pytest.raises(InputError, match=r"Type 1234 or 1\.2340\."):
         parse_amount("1.234")
+
+
+def test_a_budget_has_thousands_where_its_decimal_would_buy_nothing():
+    assert parse_amount("13,000", np.array([90, 400, np.nan])) == 13_000
+    with pytest.raises(InputError):
+        parse_amount("13,000", np.array([2, 400]))
