@@ -17,7 +17,8 @@ if (!window.pointerGuarded) {
     const changed = dirty && field?.value !== before;
     const patience = grid && inForm(lastGrid) ? GRID_MS : changed ? LONG_PATIENCE_MS : PATIENCE_MS;
     before = field?.value;
-    typed = { earliest: now + (grid ? GRID_MS : 0), latest: now + patience, receipts: receipts() };
+    const latest = Math.max(now + patience, unsent() ? typed.latest : 0);
+    typed = { earliest: now + (grid ? GRID_MS : 0), latest, receipts: receipts() };
     dirty = false;
   };
   const unsent = () => {
