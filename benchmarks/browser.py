@@ -40,7 +40,9 @@ def _repaint(page: Page, act: Callable[[], object]) -> float:
     """From the last click or key of `act` to the last change of the page."""
     act()
     driver.wait_idle(page, 500)
-    return float(page.evaluate("(watch.changed - watch.acted) / 1000"))
+    seconds = float(page.evaluate("(watch.changed - watch.acted) / 1000"))
+    assert seconds > 0, "the page did not answer"
+    return seconds
 
 
 def _tour(page: Page, clean: Path, noisy: Path, table: Table) -> Iterator[tuple[str, float]]:

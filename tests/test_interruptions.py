@@ -52,12 +52,12 @@ QUICK = ("sampling", "shares", "next", "portfolio")  # these may be done before 
 @pytest.mark.parametrize("signal", ["limit", "stop", "ctrl-c"])
 @pytest.mark.parametrize("name", CALLS)
 def test_it_ends(name, signal):
-    gc.callbacks.clear()  # Python drops a Ctrl-C that lands in one, and Hypothesis has added one
     warm_up()
     delay, hung = 0.002 if name in QUICK else 0.3, threading.Event()
     budget = ncs.Budget(delay if signal == "limit" else np.inf)
     send = {"limit": lambda: None, "stop": budget.stop, "ctrl-c": _thread.interrupt_main}[signal]
     timers = [threading.Timer(delay, send), threading.Timer(PATIENCE_SECONDS, lambda: (hung.set(), budget.stop()))]
+    gc.disable()  # Python drops a Ctrl-C that lands in the finalizer of an earlier test's solver
     try:
         for timer in timers:
             timer.start()
@@ -65,6 +65,7 @@ def test_it_ends(name, signal):
     except (ncs.Undecided, KeyboardInterrupt) as error:
         ended = error
     finally:
+        gc.enable()
         for timer in timers:
             timer.cancel()
     assert not hung.is_set()

@@ -37,7 +37,11 @@ if (!window.pointerGuarded) {
     const editor = document.querySelector("textarea.gdg-input");
     if (grid && editor !== closing) editor?.focus();
   });
-  listen("input", (event) => { dirty = !inForm(event.target); });
+  listen("input", (event) => {
+    dirty = !inForm(event.target);
+    // These send their value at once, so its receipt comes before the next click.
+    if (dirty && ["checkbox", "radio", "file"].includes(event.target.type)) entered(false);
+  });
   listen("paste", (event) => inGrid(event.target) && entered(true));
   listen("keydown", (event) => {
     const grid = inGrid(event.target);
