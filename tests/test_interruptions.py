@@ -8,6 +8,8 @@ import gc
 import threading
 from dataclasses import replace
 from functools import partial
+from signal import SIGINT, default_int_handler
+from signal import signal as set_handler
 
 import numpy as np
 import pytest
@@ -47,6 +49,14 @@ CALLS = {
     "curve": partial(budget_curve, MODEL, NOISY, LIMITS),
 }
 QUICK = ("sampling", "shares", "next", "portfolio")  # these may be done before a late signal
+
+
+@pytest.fixture(autouse=True)
+def ctrl_c_is_heard():
+    """A background job starts with it ignored."""
+    before = set_handler(SIGINT, default_int_handler)
+    yield
+    set_handler(SIGINT, before)
 
 
 @pytest.mark.parametrize("signal", ["limit", "stop", "ctrl-c"])
