@@ -198,6 +198,15 @@ def cell(page: Page, row: int, column: int) -> Locator:
     return page.locator(f'.st-key-grid [data-testid="glide-cell-{column}-{row}"]')
 
 
+def free_design(page: Page) -> None:
+    """On the Experiments page. Its fields are folded away once the server has run any experiment."""
+    click(page, "Run your own")
+    page.get_by_text("Free design").click()
+    wait_idle(page)
+    for folded in page.locator("details:not([open]) summary", has_text="Sizes and methods").all():
+        folded.click()
+
+
 def open_room(page: Page) -> str:
     """As the facilitator: go to the Room page, open the room, and return the participants' link."""
     go_to(page, "Room")

@@ -82,11 +82,7 @@ def test_an_edit_and_the_click_straight_after_it_both_count(slow):
 
 def test_a_typed_number_and_start_both_count(slow):
     page = driver.visit(slow.page, f"{slow.server.url}/experiments")
-    click(page, "Run your own")
-    page.get_by_text("Free design").click()
-    driver.wait_idle(page)
-    if not page.get_by_role("spinbutton", name="Iterations").is_visible():  # folded once anyone has run one
-        page.get_by_text("Sizes and methods").click()
+    driver.free_design(page)
     page.get_by_role("spinbutton", name="Iterations").fill("700")
     button(page, "Start 45 runs").click(delay=80)
     shows(page, "of 6,300 runs")

@@ -1,5 +1,6 @@
 """The lesson, the experiments, and the figures as Chromium lays them out."""
 
+import re
 from itertools import combinations
 
 import pytest
@@ -78,12 +79,12 @@ def test_a_class_goes_through_the_lesson_and_the_study_stays(page, server):
 
 def test_an_experiment_fills_in_stops_and_opens_again(page, server, tmp_path):
     driver.visit(page, f"{server.url}/experiments")
-    driver.click(page, "Run your own")
-    page.get_by_text("Free design").click()
+    driver.free_design(page)
     iterations = page.get_by_role("spinbutton", name="Iterations")
     iterations.fill("1000")
     iterations.press("Enter")
     driver.button(page, "Start 9,000 runs").click()
+    expect(page.get_by_text(re.compile(r"^[1-9][0-9,]* of 9,000 runs"))).to_be_visible()
     expect(page.locator(".js-plotly-plot")).to_have_count(2)
     driver.click(page, "Stop")
     driver.shows(page, "Stopped after")
