@@ -13,7 +13,7 @@ from ncs_core.constraints import Quota
 from ncs_core.errors import Undecided
 from ncs_core.model import Model
 from ncs_core.problem import ALWAYS, NEVER, UNRATED, Span, Table
-from ncs_core.upsets import Roots, Upset, Votes, coalition, members
+from ncs_core.upsets import Roots, Upset, Votes, coalition, everyone, members
 from ncs_core.words.explanations import moves, why, why_not_more
 
 WAYS_SHOWN = 5
@@ -85,7 +85,8 @@ def improvements(model: Model, table: Table, project: str) -> list[Improvement]:
     if lacks.level not in model.boundaries:
         return []
     steps = _steps(model.profiles[lacks.level], model.scores_of(table), scores)
-    found, gains = [], lacks.gains or _easy_gains(_left_to_reach(model, lacks.level, scores[None]), steps)
+    gains = _easy_gains(_left_to_reach(model, lacks.level, scores[None]), steps) if lacks.gains is None else lacks.gains
+    found = []
     for gain in sorted(gains, key=lambda gain: (len({*members(gain), *lacks.vetoed}), steps[members(gain)].sum())):
         spans = {i: (model.tolerated or ())[lacks.level][i] for i in lacks.vetoed}
         spans |= {i: model.profiles[lacks.level][i] for i in members(gain)}
@@ -160,9 +161,9 @@ def _left_to_reach(model: Model, boundary: int, scores: np.ndarray) -> Upset:
     return replace(model, profiles=(profile,) * len(model.profiles)).effective_upset(boundary)
 
 
-def _steps(profile: tuple[Span, ...], everyone: np.ndarray, scores: np.ndarray) -> np.ndarray:
+def _steps(profile: tuple[Span, ...], all_scores: np.ndarray, scores: np.ndarray) -> np.ndarray:
     """How far each threshold is, as a share of the table's range of scores. A missing score is a whole range away."""
-    widths = np.fmax.reduce(everyone) - np.fmin.reduce(everyone)
+    widths = np.fmax.reduce(all_scores) - np.fmin.reduce(all_scores)
     gaps = np.array([abs(_nearest(span, score) - score) for span, score in zip(profile, scores, strict=True)])
     return np.nan_to_num(gaps / np.where(widths > 0, widths, 1), nan=1, posinf=1)
 
@@ -174,7 +175,7 @@ def _easy_gains(upset: Upset, steps: np.ndarray) -> list[int]:
     worth = np.array([_worth(upset, masks, 1 << i) for i in range(upset.size)]) + 1e-6
     noise = np.linspace(0, 1, _TRIES)[:, None] * rng.normal(size=(_TRIES, upset.size))
     orders = (np.log(worth) - rng.random((_TRIES, 1)) * np.log(steps + 0.02) + noise).argsort(axis=1)
-    gains = np.full(_TRIES, (1 << upset.size) - 1)
+    gains = np.full(_TRIES, everyone(upset.size))
     for criteria in orders.T:
         fewer = gains & ~(1 << criteria)
         gains = np.where(upset.sufficient(fewer), fewer, gains)

@@ -142,10 +142,12 @@ class _Choice:
     ) -> np.ndarray | None:
         """With the row `forced`, as much of `keeping` as can be, and `most` as the budget. None if there is none."""
         cap = self.spending or Cap([0] * len(self.levels), 0)
-        cap, must = cap if most is None else Cap(cap.amounts, most), np.arange(len(self.levels)) == forced
-        if self.greedy and (
-            rest := self.greedy if forced is None else self._cheapest_first(np.where(must, -1, self.levels), 1)
-        ):
+        if most is not None:
+            cap = Cap(cap.amounts, most)
+        must, rest = np.arange(len(self.levels)) == forced, self.greedy
+        if forced is not None:
+            rest = self._cheapest_first(np.where(must, -1, self.levels), taken=1)
+        if rest:
             chosen = rest.chosen(cap.most - cap.total(must))
             return None if chosen is None else chosen | must
         if not len(self.levels):

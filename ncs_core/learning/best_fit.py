@@ -29,14 +29,14 @@ def restored_by(oracle: Oracle, model: RankModel) -> Fit:
     kept = np.arange(demands.count) < demands.ratings
     kept[demands.claim[model.broken(demands, chosen)]] = False
     chosen = chosen[kept[demands.claim[chosen]]]
-    if demands.switches and _keeps_constraints(demands, model):
+    if demands.switches and keeps_constraints(demands, model):
         kept[demands.ratings : len(demands.stated)] = True
         theirs = np.flatnonzero(kept[demands.claim] & (demands.claim >= demands.ratings))
         chosen = np.concatenate([chosen, np.setdiff1d(theirs, model.broken(demands, theirs))])
     return Fit.of(demands, oracle.family, np.flatnonzero(kept), chosen, model.thresholds, model.vetoes, model.upsets)
 
 
-def _keeps_constraints(demands: Demands, model: RankModel) -> bool:
+def keeps_constraints(demands: Demands, model: RankModel) -> bool:
     in_units = model.in_units(demands.table.categories)
     return all(each.holds(in_units, demands.table) for each in demands.constraints)
 

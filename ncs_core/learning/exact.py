@@ -9,7 +9,7 @@ import numpy as np
 from ncs_core.budget import Budget
 from ncs_core.constraints import Constraint
 from ncs_core.errors import Undecided
-from ncs_core.learning.best_fit import BestFit, require_compatible, restored_by
+from ncs_core.learning.best_fit import BestFit, keeps_constraints, require_compatible, restored_by
 from ncs_core.learning.finishing import SECONDS_TO_FINISH, model_of
 from ncs_core.learning.nearest import nearest_fit
 from ncs_core.learning.result import FormulaSize, Result, Status
@@ -123,7 +123,7 @@ class _Run:
             self._set_target(self.centre.model(demands.stated))
         if demands.switches:
             start = self.target or simple_majority(demands, oracle.family)
-            kept = len(demands.stated) - 1 in restored_by(oracle, start).claims
+            kept = keeps_constraints(demands, start)
             self._set_target(start if kept else within_quotas(demands, oracle.family, start, oracle.budget))
         oracle.budget.report("Looking for a rule that restores every rating")
         # Where no upsets fit, no weights do, and that is far quicker to prove.
@@ -180,8 +180,7 @@ class _Run:
             search.prefer(wishes=dict.fromkeys(no_veto_literals(oracle), 1)).solve(_ROUNDS_TO_POLISH)
             if self._has_wild_cards:
                 search.prefer(*self.demands.suppose_sure(fit.claims)).solve(_ROUNDS_TO_POLISH)
-        found = search.latest or fit
-        return replace(found, claims=found.claims[found.claims < len(self.demands.stated)])
+        return (search.latest or fit).as_stated()
 
     @property
     def _has_wild_cards(self) -> bool:

@@ -36,8 +36,7 @@ def nearest_fit(oracle: Oracle, fit: Fit, near: Model, best_fits: MaxSat | None)
         if len((sure := demands.suppose_sure((search.latest or fit).claims))[0]):
             search.prefer(*sure).solve(_ROUNDS_A_GOAL)
         search.prefer(*_wishes_to_stay(oracle, near)).solve(_ROUNDS_A_GOAL)
-    found = search.latest or fit
-    return replace(found, claims=found.claims[found.claims < len(demands.stated)])
+    return (search.latest or fit).as_stated()
 
 
 def _wishes_to_stay(oracle: Oracle, model: Model) -> tuple[list[int], list[int], dict[int, int]]:

@@ -34,10 +34,10 @@ class Result:
     """A model, and what is proven about it.
 
     overruled: the projects whose rating the model goes against, out of `ratings`.
-    uncertain: those whose rating holds only for some values of their missing scores. The rest are restored.
+    cost, lower_bound: their total confidence, and the least that is proven necessary.
+    uncertain: the projects whose rating holds only for some values of their missing scores. The rest are restored.
     left_out: the criteria that play no part because most rated projects lack them.
     quotas: those for whose sake ratings are overruled.
-    cost, lower_bound: their total confidence, and the least that is proven necessary.
     conflict: where no model fits, ratings and constraints that cannot all hold; `conflict_minimal` if none is spare.
     finished: False if the time limit or Stop cut the run short.
     """

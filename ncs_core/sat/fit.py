@@ -1,7 +1,7 @@
 """Thresholds under which some claims can all hold, and the upsets that they leave to choose from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -54,6 +54,10 @@ class Fit:
     def levels(self) -> range:
         """The boundaries with an upset of their own."""
         return range(1 if self.family.shares_upset else self.demands.boundaries)
+
+    def as_stated(self) -> "Fit":
+        """Without the suppositions among its claims. Their demands still bind the upsets."""
+        return replace(self, claims=self.claims[self.claims < len(self.demands.stated)])
 
     def spread(self, upsets: Sequence[Upset]) -> tuple[Upset, ...]:
         """An upset for each of `levels` as one for each boundary."""
