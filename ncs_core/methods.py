@@ -13,7 +13,7 @@ class Choice:
 
 @dataclass(frozen=True)
 class Method(Choice):
-    """What a method can learn. In `additivity`, 2 stands for every k from 2 up."""
+    """What a method can learn. In `additivity`, 2 stands for every k from 2 up. `oracle`: it runs on SAT."""
 
     variants: tuple[str, ...] = ("uc", "uv", "ncs")
     additivity: tuple[int | None, ...] = (None, 1, 2)
@@ -21,6 +21,7 @@ class Method(Choice):
     veto: bool = True
     peaks: bool = True
     constraints: bool = True
+    oracle: bool = True
 
 
 VARIANTS = {
@@ -37,6 +38,15 @@ COMPLETIONS = {
     "random": Choice("Trand", "A random choice between the strictest and the most generous reading."),
     "max": Choice("Tmax", "The most generous reading: a set of criteria is enough unless a rating denies it."),
     "solver": Choice("Solver's own", "The sufficient sets that the coalition formula returned."),
+}
+
+PREFERENCES = {
+    "balanced": Choice(
+        "Balanced",
+        "A short, central rule. Among many noisy ratings, it gives one up rather than add a threshold for it.",
+    ),
+    "closest": Choice("Closest", "Overrules the fewest ratings, however long the rule gets."),
+    "shortest": Choice("Shortest", "Overrules the fewest ratings, and then has the fewest thresholds."),
 }
 
 METHODS = {
@@ -58,6 +68,7 @@ METHODS = {
         veto=False,
         peaks=False,
         constraints=False,
+        oracle=False,
     ),
     "heuristic": Method(
         "Heuristic",
@@ -68,13 +79,15 @@ METHODS = {
         veto=False,
         peaks=False,
         constraints=False,
+        oracle=False,
     ),
     "sampling": Method(
         "Sampling",
-        "The most typical of many plausible rules. It proves nothing, and predicts best from noisy ratings.",
+        "The most typical of many plausible rules. It proves nothing.",
         additivity=(None, 1),
         completions=("recommended",),
         veto=False,
         constraints=False,
+        oracle=False,
     ),
 }

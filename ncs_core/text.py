@@ -24,3 +24,8 @@ def counted(number: float, noun: str, plural: str = "") -> str:
 def decimal(value: float) -> str:
     """The shortest plain decimal that reads back as `value`."""
     return np.format_float_positional(value + 0.0, trim="-")
+
+
+def percent(chance: float) -> str:
+    """An estimate is never rounded to a certainty."""
+    return f"{min(max(chance, 0.01), 0.99):.0%}"

@@ -7,11 +7,14 @@ blow up, so that takes a limit and gives None past it.
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 
 import numpy as np
 
 FRONTIER_LIMIT = 2000
 _WHOLE_LATTICE = 16
+_LONGEST_SUM = 1 << 20
 _CELLS_AT_ONCE = 1 << 20
 _FEW = 24  # up to here, plain loops beat numpy's overhead
 
@@ -112,6 +115,10 @@ class Upset(ABC):
         blocking = None if roots is None else hitting_sets(roots, limit)
         return None if blocking is None else complements(blocking, self.size)
 
+    @abstractmethod
+    def in_play(self) -> int:
+        """The mask of the criteria that make a difference to some coalition."""
+
     def __contains__(self, mask: int) -> bool:
         return bool(self.sufficient(np.array([mask], dtype=np.int64))[0])
 
@@ -131,6 +138,9 @@ class Roots(Upset):
 
     def minimal(self, limit: int = FRONTIER_LIMIT) -> tuple[int, ...]:
         return self.roots
+
+    def in_play(self) -> int:
+        return reduce(or_, self.roots, 0)
 
     def given(self, always: int, never: int) -> "Roots":
         return Roots.of(self.size, (root & ~always for root in self.roots if not root & never))
@@ -157,6 +167,9 @@ class Ceilings(Upset):
 
     def maximal_insufficient(self, limit: int = FRONTIER_LIMIT) -> tuple[int, ...]:
         return self.ceilings
+
+    def in_play(self) -> int:
+        return reduce(or_, complements(self.ceilings, self.size), 0)
 
     def given(self, always: int, never: int) -> "Ceilings":
         return Ceilings.of(self.size, (top | never for top in self.ceilings if top & always == always))
@@ -186,6 +199,21 @@ class Votes(Upset):
             totals[part] = totals.get(part, 0) + votes
         interactions = tuple((part, votes) for part, votes in totals.items() if part.bit_count() > 1 and votes)
         return cls(size, tuple(totals.get(1 << i, 0) for i in range(size)), needed - totals.get(0, 0), interactions)
+
+    def in_play(self) -> int:
+        if self.interactions or sum(self.weights) > _LONGEST_SUM:
+            roots = self.minimal()
+            return reduce(or_, (part for part, _ in self.terms) if roots is None else roots, 0)
+
+        def decides(criterion: int) -> bool:
+            # Bit t of `totals` says that some coalition of the others has t votes.
+            totals = 1
+            for votes in self.weights[:criterion] + self.weights[criterion + 1 :]:
+                totals |= totals << votes
+            needed = min(max(self.needed, 0), _LONGEST_SUM + 1)
+            return bool((totals & (1 << needed) - 1) >> max(0, needed - self.weights[criterion]))
+
+        return coalition(filter(decides, range(self.size)))
 
     def given(self, always: int, never: int) -> "Votes":
         terms = ((part & ~always, votes) for part, votes in self.terms if not part & never)

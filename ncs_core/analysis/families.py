@@ -10,34 +10,40 @@ from ncs_core.budget import Budget
 from ncs_core.constraints import Constraint, Heavier
 from ncs_core.errors import InputError, Undecided
 from ncs_core.family import Family
-from ncs_core.learning import Result, Settings, Status, learn_with
+from ncs_core.learning import Patience, Result, Settings, Status, learn_with
 from ncs_core.model import Model
 from ncs_core.problem import Table
-from ncs_core.words.rule import rule_in_words
 
 FAMILIES = tuple(
     Settings(variant=variant, additivity=additivity, veto=veto)
     for veto in (False, True)
     for variant, additivity in (("uc", 1), ("uc", 2), ("uc", None), ("uv", None), ("ncs", None))
 )
+# More folds than it takes to hold out this many ratings add time, and little precision.
+_ENOUGH_HELD_OUT = 250
+# A gain is clear if it is this many standard errors, and this large.
+_CLEAR, _WORTH = 2.0, 0.02
 
 
 @dataclass(frozen=True)
 class FamilyFit:
-    """size: the lines of the rule in words.
+    """size: that of its model. repeats: a simpler family that gave the same verdicts with a rule of the same size.
 
     confusion: (categories, categories) held-out ratings by the committee's category (rows) and the model's.
+    hits: whether each held-out rating was predicted.
     """
 
     settings: Settings
     result: Result
     size: int
     confusion: np.ndarray
+    hits: np.ndarray
+    repeats: Family | None
 
     @property
     def accuracy(self) -> float | None:
         """The cross-validated share of ratings restored; None where there are too few to hold any out."""
-        return float(self.confusion.trace() / self.confusion.sum()) if self.confusion.any() else None
+        return float(self.hits.mean()) if len(self.hits) else None
 
 
 def compare_families(
@@ -62,8 +68,25 @@ def compare_families(
             continue
         except Undecided as error:
             raise Undecided(str(error), fits) from None
-        fits.append(_summary(table, settings, results[settings], held_out))
+        fits.append(_summary(table, settings, results[settings], held_out, fits))
     return fits
+
+
+def recommended(fits: Sequence[FamilyFit], current: FamilyFit) -> FamilyFit | None:
+    """A family that predicts clearly better than `current`, by McNemar's test: the simplest of the near best."""
+
+    def clear(fit: FamilyFit) -> bool:
+        gains = fit.hits.astype(int) - current.hits
+        return bool(gains.any() and gains.mean() >= _WORTH and gains.sum() >= _CLEAR * np.count_nonzero(gains) ** 0.5)
+
+    better = list(filter(clear, fits))
+    return next((fit for fit in better if fit.hits.mean() > max(o.hits.mean() for o in better) - _WORTH), None)
+
+
+def fit_in_use(fits: Sequence[FamilyFit], family: Family) -> FamilyFit:
+    """That of `family`, or failing that of the default one, or else the simplest."""
+    by_family = {fit.settings.rule_family: fit for fit in fits}
+    return by_family.get(family) or by_family.get(Family()) or fits[0]
 
 
 def families_of(question: Question, *, budget: Budget) -> list[FamilyFit]:
@@ -89,7 +112,8 @@ def _folds(table: Table, count: int) -> list[np.ndarray]:
     rated = sorted(np.flatnonzero(table.rated).tolist(), key=table.names.__getitem__)
     rows = np.random.default_rng(0).permutation(np.array(rated, dtype=np.int64))
     rows = rows[table.lowest[rows].argsort(kind="stable")]
-    return [rows[start::count] for start in range(min(count, len(rows)))] if len(rows) > 1 else []
+    folds = min(count, len(rows), -(-_ENOUGH_HELD_OUT * count // len(rows))) if len(rows) > 1 else 0
+    return [rows[start::count] for start in range(folds)]
 
 
 def _simpler(settings: Settings) -> Settings:
@@ -105,25 +129,41 @@ def _learned(
     budget: Budget,
 ) -> list[Result]:
     """The whole table comes first, with half of the time."""
-    results = []
+    results: list[Result] = []
     for done, table in enumerate(tables):
         if budget.stopped:
             budget.check()
-        if simpler and simpler[done].status is Status.EXACT:
+        # Interactions that the whole table has no use for are taken to be of no use on its parts.
+        unused = done and simpler and not settings.veto and _model(results[0]).family.additivity == 1
+        if simpler and (unused or simpler[done].status is Status.EXACT):
             results.append(simpler[done])
         else:
             share = budget.share(budget.remaining / (len(tables) - done if done else 2))
-            results.append(learn_with(table, settings, constraints, share))
+            patience = Patience.TRIAL if done or settings.may_trade(table) else Patience.FIRST_RULE
+            results.append(learn_with(table, settings, constraints, share, None, patience))
     return results
 
 
-def _summary(table: Table, settings: Settings, results: list[Result], held_out: list[np.ndarray]) -> FamilyFit:
-    confusion = np.zeros((len(table.categories),) * 2, dtype=np.int64)
-    for result, rows in zip(results[1:], held_out, strict=True):
-        given = _model(result).sort(table.scores[rows])
-        np.add.at(confusion, (given.clip(table.lowest[rows], table.highest[rows]), given), 1)
-    size = sum(len(paragraph.bullets) for paragraph in rule_in_words(_model(results[0])))
-    return FamilyFit(settings, results[0], size, confusion)
+def _summary(
+    table: Table, settings: Settings, results: list[Result], held_out: list[np.ndarray], earlier: list[FamilyFit]
+) -> FamilyFit:
+    rows = np.concatenate([np.zeros(0, dtype=int), *held_out])
+    verdicts = (_model(each).sort(table.scores[fold]) for each, fold in zip(results[1:], held_out, strict=True))
+    given = np.concatenate([rows[:0], *verdicts])
+    observed, confusion = (
+        given.clip(table.lowest[rows], table.highest[rows]),
+        np.zeros((len(table.categories),) * 2, int),
+    )
+    np.add.at(confusion, (observed, given), 1)
+    model = _model(results[0])
+
+    def same(other: FamilyFit) -> bool:
+        return other.size == model.size and np.array_equal(
+            _model(other.result).sort(table.scores), model.sort(table.scores)
+        )
+
+    repeats = next((other.settings.rule_family for other in earlier if same(other)), None)
+    return FamilyFit(settings, results[0], model.size, confusion, given == observed, repeats)
 
 
 def _model(result: Result) -> Model:

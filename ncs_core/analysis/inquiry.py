@@ -7,8 +7,8 @@ import numpy as np
 from ncs_core.analysis.question import Question
 from ncs_core.budget import Budget
 from ncs_core.errors import Undecided
-from ncs_core.learning import Settings, Status, learn_with
-from ncs_core.learning.missing import fitted_to, unused_blanks, without_criteria
+from ncs_core.learning import Settings, learn_with
+from ncs_core.learning.columns import as_learned, fitted_to, unused_blanks
 from ncs_core.learning.sampling.posterior import Posterior
 from ncs_core.sat.demands import Demands
 from ncs_core.sat.fit import Fit
@@ -16,12 +16,11 @@ from ncs_core.sat.oracle import Oracle
 
 
 class Inquiry:
-    """`table` and `model` lack the criteria that learning leaves out."""
+    """`table` and `model` lack the criteria that learning leaves out. Sampling wants the rest `ordered` as there."""
 
-    def __init__(self, question: Question, budget: Budget) -> None:
-        self.table = without_criteria(
-            question.table, unused_blanks(question.table, question.constraints, question.model)
-        )
+    def __init__(self, question: Question, budget: Budget, *, ordered: bool = False) -> None:
+        left_out = unused_blanks(question.table, question.constraints, question.model)
+        self.table = as_learned(question.table, left_out, ordered=ordered)
         self.family, self.model, self.budget = (
             question.family,
             question.model and fitted_to(question.model, self.table),
@@ -41,19 +40,19 @@ class Inquiry:
         return self.demands.kept_by(self.model) if self.model else self.demands.stated
 
     def basis(self) -> Fit:
-        """A fit of the ratings and constraints that the answers rest on: where they conflict, the best fit's."""
+        """A fit of the ratings and constraints that the answers rest on: where they conflict, the default rule's."""
         if self.model:
             self.oracle.set_target(self.demands.ranking.thresholds(self.model.profiles))
         if isinstance(fit := self.oracle.solve(self.kept()), Fit):
             return fit
         best = learn_with(self.table, Settings.of(self.family), self.demands.constraints, self.budget)
-        if best.status is Status.BEST_FOUND or best.model is None:
-            raise Undecided("The ratings conflict, and time ran out before the best fit was proven.")
+        if not best.finished or best.model is None:
+            raise Undecided("The ratings conflict, and time ran out before a rule was settled on.")
         self.model = best.model
         return self.basis()
 
-    def posterior(self) -> Posterior:
-        """Raises Undecided if the sampling is cut short."""
-        sampled = Posterior(self.demands, self.family, self.budget, claims=self.kept())
+    def posterior(self, claims: np.ndarray | None = None, effort: float = 1) -> Posterior:
+        """Of the models that keep `claims`, or else of all plausible ones. Raises Undecided if it is cut short."""
+        sampled = Posterior(self.demands, self.family, self.budget, claims=claims, effort=effort)
         self.budget.check()
         return sampled

@@ -7,14 +7,16 @@ import pandas as pd
 
 from ncs_core.analysis.conflicts import Conflicts, conflicts_of
 from ncs_core.analysis.explanations import Improvement, checked
-from ncs_core.analysis.likely import most_disputed, sampled_shares
+from ncs_core.analysis.likely import chances_of, most_disputed, sampled_shares
+from ncs_core.analysis.outlook import Accuracy, accuracy_of, plausible_of
 from ncs_core.analysis.possible import ThresholdRanges, forcing_of, possible_of, ranges_of
 from ncs_core.analysis.question import Question
 from ncs_core.analysis.repairs import repairs_of
+from ncs_core.analysis.suspects import Suspect, suspects_of
 from ncs_core.budget import Budget
 from ncs_core.constraints import Constraint
 from ncs_core.errors import Undecided
-from ncs_core.learning import Settings
+from ncs_core.learning import Patience, Result, Settings, trade_off
 from ncs_core.model import Model
 from ncs_core.problem import Table
 
@@ -81,12 +83,47 @@ def confirmed(table: Table, project: str, found: list[Improvement], **keywords: 
 def category_shares(
     table: Table, *, projects: Sequence[str] | None = None, **keywords: Unpack[Keywords]
 ) -> pd.DataFrame:
-    """For each unrated project (or each of `projects`), the share of sampled models that give each category.
+    """For each unrated project (or each of `projects`), the share of sampled fitting models that give each category.
 
-    The samples have no vetoes and ignore quotas.
+    A category that `possible_categories` rules out has none.
     """
     question, budget = _asked(table, **keywords)
     return sampled_shares(question, projects, budget=budget)
+
+
+def category_chances(
+    table: Table, *, projects: Sequence[str] | None = None, **keywords: Unpack[Keywords]
+) -> pd.DataFrame:
+    """Laid out as `category_shares`: the chance that the committee gives each rating, its slips included."""
+    question, budget = _asked(table, **keywords)
+    return chances_of(question, projects, budget=budget)
+
+
+def estimate_accuracy(table: Table, **keywords: Unpack[Keywords]) -> Accuracy:
+    """How often the default rule, or `model`, should give a new project the committee's rating."""
+    question, budget = _asked(table, **keywords)
+    return accuracy_of(question, budget=budget)
+
+
+def plausible_thresholds(table: Table, **keywords: Unpack[Keywords]) -> ThresholdRanges:
+    """Laid out as `threshold_ranges`: where each threshold of the default rule, or of `model`, plausibly lies.
+
+    One that plays no part has None.
+    """
+    question, budget = _asked(table, **keywords)
+    return plausible_of(question, budget=budget)
+
+
+def suspect_ratings(table: Table, **keywords: Unpack[Keywords]) -> list[Suspect]:
+    """Up to 200 ratings that the default rule, or `model`, overrules: the likeliest slips first."""
+    question, budget = _asked(table, **keywords)
+    return suspects_of(question, budget=budget)
+
+
+def shorter_rules(table: Table, **keywords: Unpack[Keywords]) -> list[Result]:
+    """Rules from the shortest to the closest: each is longer than the one before, and overrules less."""
+    question, budget = _asked(table, **keywords)
+    return trade_off(table, Settings.of(question.family), question.constraints, budget, Patience.PROOF)
 
 
 def next_questions(table: Table, **keywords: Unpack[Keywords]) -> list[str]:

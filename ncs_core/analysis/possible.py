@@ -1,6 +1,7 @@
 """How sure: what holds in every model that fits."""
 
 from collections.abc import Sequence
+from math import inf
 
 import numpy as np
 
@@ -41,15 +42,36 @@ def possible_of(question: Question, projects: Sequence[str] | None = None, *, bu
         return answer()
 
 
-def _settle(inquiry: Inquiry, rows: np.ndarray, possible: np.ndarray, settled: np.ndarray) -> None:
-    """Each fit that turns up answers for all projects at once. The hard questions wait until the easy ones are done."""
+def settled_of(question: Question, *, budget: Budget) -> int:
+    """How many unrated projects get one category in every fitting model. An Undecided error carries those proven."""
+    rows = question.rows(None)
+    possible = np.zeros((len(rows), len(question.table.categories)), dtype=bool)
+    settled = possible.copy()
+
+    def count() -> int:
+        return int(((possible.sum(axis=1) == 1) & (settled | possible).all(axis=1)).sum())
+
+    if len(rows):
+        with Inquiry(question, budget) as inquiry:
+            try:
+                _settle(inquiry, rows, possible, settled, enough=2)
+            except Undecided as error:
+                raise Undecided(str(error), count()) from None
+    return count()
+
+
+def _settle(inquiry: Inquiry, rows: np.ndarray, possible: np.ndarray, settled: np.ndarray, enough: float = inf) -> None:
+    """Each fit that turns up answers for all projects at once. The hard questions wait until the easy ones are done.
+
+    A project is asked no more about once it has `enough` categories.
+    """
     oracle, basis = inquiry.oracle, inquiry.basis()
     possible |= _witnessed(inquiry, basis, rows)
     oracle.set_target(basis.thresholds)
     effort = _FIRST_EFFORT
-    while len(waiting := np.argwhere(~(settled | possible))):
+    while len(waiting := np.argwhere(~(settled | possible) & (possible.sum(axis=1, keepdims=True) < enough))):
         for place, category in waiting.tolist():
-            if possible[place, category]:
+            if possible[place, category] or possible[place].sum() >= enough:
                 continue
             inquiry.budget.report("Trying each category", done=int((settled | possible).sum()), total=possible.size)
             claim = inquiry.demands.suppose(int(rows[place]), category, category)

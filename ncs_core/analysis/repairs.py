@@ -31,14 +31,14 @@ class Repair:
 
 def repairs_of(question: Question, *, budget: Budget) -> list[Repair]:
     """Every smallest repair, the likeliest first. An Undecided error carries those found."""
-    with Inquiry(question.about_ratings, budget) as inquiry:
+    with Inquiry(question.about_ratings, budget, ordered=True) as inquiry:
         demands, oracle = inquiry.demands, inquiry.oracle
         if oracle.fits(demands.stated):
             return []
         locked, free = np.flatnonzero(demands.locked), np.flatnonzero(~demands.locked)
         require_compatible(oracle, locked)
         rows = np.unique(demands.claim_of_row, return_index=True)[1][int(not question.table.rated.all()) :]
-        shares = inquiry.posterior().category_shares(rows)
+        shares = inquiry.posterior(effort=1 / 3).shares(demands.ranking.worst[rows])
         found: list[tuple[float, Repair]] = []
 
         def ranked() -> list[Repair]:

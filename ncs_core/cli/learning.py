@@ -12,7 +12,9 @@ from ncs_core.errors import Undecided
 from ncs_core.saving import save
 
 if TYPE_CHECKING:
+    from ncs_core.analysis import Outlook
     from ncs_core.model import Model
+    from ncs_core.study.study import Study
 
 
 @verb()
@@ -21,8 +23,9 @@ if TYPE_CHECKING:
 @click.option("-o", "--output", type=OUTPUT, help="Save the model as JSON.")
 @click.option("--dimacs", type=OUTPUT, help="Save the coalitions or separation formula.")
 @click.option("--weights", is_flag=True, help="Also say whether weights can express the rule.")
+@click.option("--follow", is_flag=True, help="Keep the --model only while it predicts as well as a new rule.")
 @options.as_json
-def learn(output: Path | None, dimacs: Path | None, weights: bool, **given: Any) -> None:
+def learn(output: Path | None, dimacs: Path | None, weights: bool, follow: bool, **given: Any) -> None:
     """Learn the rule behind a table's ratings.
 
     With --model, stay as near to that model as the ratings allow. Exits with 1 if --strict finds no model.
@@ -32,23 +35,34 @@ def learn(output: Path | None, dimacs: Path | None, weights: bool, **given: Any)
     from ncs_core import learning
     from ncs_core.model import model_to_dict
     from ncs_core.text import listed
+    from ncs_core.words.outlook import outlook_sentence, range_lines
     from ncs_core.words.results import caveats
 
     study = open_study(given)
     settings = study.settings
+    if follow and not given["model"]:
+        raise click.UsageError("--follow needs the --model to follow.")
     if dimacs:
         family: dict[str, Any] = {"variant": settings.variant, "veto": settings.veto}
         save(dimacs, learning.dimacs(study.table, method=settings.method, constraints=study.constraints, **family))
-    near = study.model if given["model"] else None
+    near = learning.Earlier(study.model, nearest=not follow) if given["model"] and study.model else None
     result = learning.learn_with(study.table, settings, study.constraints, options.budget_of(study), near)
     model, lines = result.model, [f"{result.headline}."]
     answer = asdict(replace(result, model=None)) | {"model": model and model_to_dict(model)}
     if model:
+        answer["size"] = model.size
+        # The talk's completions are for timing formulas, and go without the sampler.
+        outlook = _outlook(study.with_result(result)) if settings.completion == "recommended" else None
+        if outlook:
+            answer |= {"accuracy": asdict(outlook.accuracy), "settled": outlook.settled}
+            lines.append(outlook_sentence(outlook))
         if result.overruled:
             lines.append(f"Overruled: {listed(result.overruled)}.")
         if result.conflict:
             lines.append(f"Why: {listed(result.conflict)} cannot all hold.")
         lines += [*caveats(result), "", model.describe()]
+        if outlook and (ranges := range_lines(model, outlook)):
+            lines += ["", "Thresholds, with their plausible ranges:", *(f"  - {line}" for line in ranges)]
         if output:
             model.save(output)
         if weights:
@@ -62,6 +76,15 @@ def learn(output: Path | None, dimacs: Path | None, weights: bool, **given: Any)
     show(answer, lines, given)
     if model is None:
         raise SystemExit(1)
+
+
+def _outlook(study: "Study") -> "Outlook | None":
+    from ncs_core.analysis import outlook_of
+
+    try:
+        return outlook_of(study.question, budget=options.budget_of(study))
+    except Undecided:
+        return None
 
 
 def _in_points(model: "Model", seconds: float) -> "tuple[Model | None, str]":
@@ -101,20 +124,49 @@ def sort(output: Path | None, **given: Any) -> None:
 @options.as_json
 def families(**given: Any) -> None:
     """Compare the kinds of rule: ratings overruled, size and cross-validated accuracy."""
-    from ncs_core.analysis import compare_families
+    from ncs_core.analysis import compare_families, fit_in_use, recommended
+    from ncs_core.words.families import recommendation
 
     study = open_study(given)
     fits = so_far(
         lambda: compare_families(study.table, constraints=study.constraints, time_limit=options.budget_of(study))
     )
     answer, lines = [], [f"{'Kind of rule':<30}{'Overruled':>10}{'Size':>6}{'Accuracy':>10}  Status"]
+    current = better = None
+    if fits:
+        better = recommended(fits, current := fit_in_use(fits, study.settings.rule_family))
+        lines = [f"{recommendation(current, better)}.", "", *lines]
+    folded = []
     for fit in fits or ():
         family, status, overruled = fit.settings.family, fit.result.status, fit.result.overruled
         figures = {"size": fit.size, "accuracy": fit.accuracy, "confusion": fit.confusion.tolist()}
-        answer.append({"family": family, "status": status, "overruled": overruled} | figures)
+        marks = {"recommended": fit is better, "repeats": fit.repeats and str(fit.repeats)}
+        answer.append({"family": family, "status": status, "overruled": overruled} | figures | marks)
         accuracy = "–" if fit.accuracy is None else f"{fit.accuracy:.0%}"
-        lines.append(f"{family:<30}{len(overruled):>10}{fit.size:>6}{accuracy:>10}  {status}")
-    show(answer, lines, given)
+        if fit.repeats and fit is not current and fit is not better:
+            folded.append(f"{family} rates every project as {fit.repeats} does.")
+        else:
+            lines.append(f"{family:<30}{len(overruled):>10}{fit.size:>6}{accuracy:>10}  {status}")
+    show(answer, [*lines, "", *folded] if folded else lines, given)
+
+
+@verb()
+@options.question
+@options.as_json
+def shorter(**given: Any) -> None:
+    """The rules from the shortest to the closest, each with the ratings that it overrules."""
+    from ncs_core.learning import Patience, Settings, trade_off
+    from ncs_core.model import model_to_dict
+    from ncs_core.words.results import size_label
+
+    study = open_study(given)
+    settings, budget = Settings.of(study.settings.rule_family), options.budget_of(study)
+    answer, lines = [], []
+    for result in trade_off(study.table, settings, study.constraints, budget, Patience.FIRST_RULE):
+        assert result.model
+        answer.append({"size": result.model.size, "overruled": result.overruled, "model": model_to_dict(result.model)})
+        lines += [f"{size_label(result)}:", result.model.describe(), ""]
+    show(answer, lines[:-1], given)
 
 
 @verb("to-lincs")
@@ -133,4 +185,4 @@ def to_lincs(output: Path, **given: Any) -> None:
         click.echo(output / name)
 
 
-VERBS = [learn, sort, families, to_lincs]
+VERBS = [learn, sort, families, shorter, to_lincs]

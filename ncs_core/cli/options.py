@@ -11,7 +11,7 @@ import click
 
 from ncs_core.budget import Budget
 from ncs_core.errors import InputError, Undecided
-from ncs_core.methods import COMPLETIONS, METHODS, VARIANTS, Choice
+from ncs_core.methods import COMPLETIONS, METHODS, PREFERENCES, VARIANTS, Choice
 
 if TYPE_CHECKING:
     from ncs_core.model import Model
@@ -61,6 +61,7 @@ question = _all_of(
     _choice("variant", VARIANTS),
     click.option("--additivity", type=int, help="1 for weights (MR-Sort), k for a k-additive capacity."),
     click.option("--veto/--no-veto", default=None, help="Allow vetoes."),
+    _choice("prefer", PREFERENCES),
     click.option("--model", type=FILE, help="Answer for this saved model instead of a learned one."),
 )
 solving = _all_of(

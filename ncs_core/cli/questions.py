@@ -1,5 +1,6 @@
 """Verbs that answer the committee's questions."""
 
+from contextlib import suppress
 from dataclasses import asdict
 from functools import reduce
 from itertools import starmap
@@ -21,6 +22,7 @@ from ncs_core.cli.options import (
     solved,
     verb,
 )
+from ncs_core.errors import InputError, Undecided
 
 
 @verb()
@@ -63,7 +65,8 @@ def explain(project: str, **given: Any) -> None:
 def possible(thresholds: bool, **given: Any) -> None:
     """The categories that fitting rules give each unrated project."""
     from ncs_core import analysis
-    from ncs_core.words.answers import basis_note, certainty_phrase
+    from ncs_core.analysis.likely import sampled_shares
+    from ncs_core.words.answers import basis_note, certainty_sentences
 
     study = settled(open_study(given))
     table, question = study.table, study.question
@@ -79,9 +82,11 @@ def possible(thresholds: bool, **given: Any) -> None:
     found = so_far(lambda: analysis.how_sure(question, reasons=True, budget=budget_of(study)))
     if found is None:
         return None
+    shares = so_far(lambda: sampled_shares(question, budget=budget_of(study))) if given["as_json"] else None
     for name, sure in found.items():
-        answer[name] = asdict(sure) | {"shares": {label: round(share, 3) for label, share in sure.shares.items()}}
-        lines.append(f"{name}: {certainty_phrase(sure)}")
+        figures = {"chances": sure.chances} | ({} if shares is None else {"shares": shares.loc[name].to_dict()})
+        answer[name] = asdict(sure) | {key: {c: round(x, 3) for c, x in row.items()} for key, row in figures.items()}
+        lines.append(f"{name}: {certainty_sentences(sure)}")
     return show(answer, lines if found else ["Every project is rated."], given)
 
 
@@ -126,20 +131,31 @@ def conflicts(limit: int, **given: Any) -> None:
 
 @verb()
 @options.question
+@click.option("--whole", is_flag=True, help="List whole repairs, however long they are.")
 @options.as_json
-def repairs(**given: Any) -> None:
-    """Every smallest change of ratings that ends the conflicts, the likeliest first."""
-    from ncs_core.analysis import in_every_repair, repairs_of
+def repairs(whole: bool, **given: Any) -> None:
+    """Every smallest change of ratings that ends the conflicts, the likeliest first.
+
+    Where conflicts are many, and without --json, the suspect ratings are listed instead.
+    """
+    from ncs_core.analysis import MANY_OVERRULED, in_every_repair, repairs_of, suspects_of
     from ncs_core.text import listed
     from ncs_core.words.conflicts import repair_lines
 
     study = open_study(given)
+    if not (whole or given["as_json"] or study.fixed):
+        with suppress(InputError, Undecided):  # a repair may still withdraw one of the constraints that clash
+            study = settled(study)
+        if len(study.question.overruled) > MANY_OVERRULED:
+            suspects = suspects_of(study.question, budget=budget_of(study))
+            lines = [f"{each.project}: from {each.rating} to {each.suggested}. {each.reason}" for each in suspects]
+            return show(None, [f"{study.headline}. The likeliest slips come first:", *lines], given)
     found = so_far(lambda: repairs_of(study.question, budget=budget_of(study))) or []
     if not found and options.UNDECIDED in click.get_current_context().meta:
-        return
+        return None
     lines = [f"{number}. {'; '.join(repair_lines(study.table, each))}" for number, each in enumerate(found, 1)]
     lines += [f"In every one: {listed(map(str, common))}."] if (common := in_every_repair(found)) else []
-    show([each.as_dict() for each in found], lines or ["Nothing needs repair: a rule fits every rating."], given)
+    return show([each.as_dict() for each in found], lines or ["Nothing needs repair: a rule fits every rating."], given)
 
 
 @verb("what-if")

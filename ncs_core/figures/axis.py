@@ -9,12 +9,11 @@ import numpy as np
 from ncs_core.figures.labels import clipped, escaped, level_tags
 from ncs_core.model import Model
 from ncs_core.problem import ALWAYS, NEVER, Criterion, Direction, Span
-from ncs_core.upsets import Ceilings, Votes, everyone, members
+from ncs_core.upsets import members
 from ncs_core.words.rule import veto_phrase
 
 _PADDING = 0.05
 _LONGEST_VALUE = 11
-_ROOTS_TO_LIST = 200
 
 
 @dataclass(frozen=True)
@@ -125,12 +124,6 @@ def criteria_in_play(model: Model) -> set[int]:
     """Every criterion left out is proven unable to change a rating."""
     size = len(model.criteria)
     playing = {column for column in range(size) if vetoes(model, column)}
-    for upset in {model.effective_upset(boundary) for boundary in model.boundaries}:
-        if isinstance(upset, Ceilings):
-            parts = [everyone(size) ^ ceiling for ceiling in upset.ceilings]
-        elif (roots := upset.minimal(_ROOTS_TO_LIST)) is not None:
-            parts = list(roots)
-        else:
-            parts = [part for part, _ in upset.terms] if isinstance(upset, Votes) else [everyone(size)]
-        playing |= set(members(np.bitwise_or.reduce(np.array(parts, dtype=np.int64))))
+    for boundary in model.boundaries:
+        playing |= set(members(model.effective_upset(boundary).in_play()))
     return playing

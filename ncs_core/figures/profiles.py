@@ -40,10 +40,11 @@ def profiles_figure(
     chosen: Sequence[str] = (),
     overruled: Collection[str] = (),
     ranges: Ranges | None = None,
+    plausible: bool = False,
     dark: bool = False,
     width: int = NARROW,
 ) -> go.Figure:
-    """`ranges[boundary][criterion]` is a threshold's (easiest, hardest) span, or None.
+    """`ranges[boundary][criterion]` is a threshold's (easiest, hardest) span, or None. `plausible` ones are not proven.
 
     The axes wrap into as many rows as keep their labels apart at `width` pixels. The figure may be shown wider.
     """
@@ -67,7 +68,7 @@ def profiles_figure(
 
     traces = [
         *_bands(model, columns, pixel, theme),
-        *_ranges(model, columns, ranges or (), pixel, theme),
+        *_ranges(model, columns, ranges or (), plausible, pixel, theme),
         *project_dots(table, scores, columns, overruled, theme),
         *project_lines(model, table, scores, columns, chosen, overruled, theme),
         *_labels(columns, headings, gap, pixel, theme),
@@ -131,7 +132,9 @@ def _bands(model: Model, columns: list[PlacedAxis], pixel: float, theme: Theme) 
         yield _bars(barred, _BAR * pixel, name="veto", marker={"color": CLEAR, "pattern": hatching})
 
 
-def _ranges(model: Model, columns: list[PlacedAxis], ranges: Ranges, pixel: float, theme: Theme) -> Iterator[Trace]:
+def _ranges(
+    model: Model, columns: list[PlacedAxis], ranges: Ranges, plausible: bool, pixel: float, theme: Theme
+) -> Iterator[Trace]:
     """A whisker left of the axis, wherever an end of a threshold can move."""
     points: list[Point] = []
     for boundary, row in enumerate(ranges):
@@ -140,8 +143,9 @@ def _ranges(model: Model, columns: list[PlacedAxis], ranges: Ranges, pixel: floa
             if pair is None:
                 continue
             easiest, hardest = map(column.axis.criterion.phrase, pair)
+            goes = "plausibly lies anywhere" if plausible else "can go"
             hover = escaped(
-                f"The threshold for {model.categories[boundary + 1]} can go from “{easiest}” to “{hardest}”"
+                f"The threshold for {model.categories[boundary + 1]} {goes} from “{easiest}” to “{hardest}”"
             )
             bottoms, tops = zip(*map(column.axis.stretch, pair), strict=True)
             for ends in (bottoms, tops) if tops[0] != tops[1] and pair[1] != NEVER else (bottoms,):
@@ -149,7 +153,7 @@ def _ranges(model: Model, columns: list[PlacedAxis], ranges: Ranges, pixel: floa
     if points:
         caps = {"symbol": "line-ew", "size": 5, "line": {"color": theme.muted, "width": 2}}
         style = {"line": {"color": theme.muted, "width": 2}, "marker": caps, "showlegend": True}
-        yield decoration("lines+markers", points, name="threshold's range", **style)
+        yield decoration("lines+markers", points, name="plausible range" if plausible else "threshold's range", **style)
 
 
 def _labels(

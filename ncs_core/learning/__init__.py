@@ -3,9 +3,11 @@
 from ncs_core.learning.forced_upsets import forced_upsets
 from ncs_core.learning.formulas import dimacs
 from ncs_core.learning.learner import learn, learn_with
+from ncs_core.learning.request import Earlier, Patience
 from ncs_core.learning.result import FormulaSize, Result, Status
 from ncs_core.learning.sampling.loading import warm_up
 from ncs_core.learning.settings import Settings
+from ncs_core.learning.trade_off import trade_off
 from ncs_core.learning.votes import as_votes
 from ncs_core.methods import COMPLETIONS, METHODS, VARIANTS
 
@@ -13,7 +15,9 @@ __all__ = [
     "COMPLETIONS",
     "METHODS",
     "VARIANTS",
+    "Earlier",
     "FormulaSize",
+    "Patience",
     "Result",
     "Settings",
     "Status",
@@ -22,5 +26,6 @@ __all__ = [
     "forced_upsets",
     "learn",
     "learn_with",
+    "trade_off",
     "warm_up",
 ]

@@ -55,7 +55,7 @@ def learn_baseline(table: Table, settings: Settings, budget: Budget) -> Result:
 
 def _by_sampling(demands: Demands, settings: Settings, budget: Budget) -> RankModel:
     posterior = Posterior(demands, settings.rule_family, budget, seed=settings.seed)
-    kept = demands.stated if settings.strict or posterior.exact else np.flatnonzero(demands.locked)
+    kept = demands.stated if settings.strict or posterior.exact else np.flatnonzero(demands.binding)
     return Centre(posterior).model(kept)
 
 

@@ -19,12 +19,14 @@ _MOST_PAIRS = 4_000_000
 def descended(demands: Demands, family: Family, model: RankModel, budget: Budget) -> RankModel:
     """The sampler's two forms cannot express every upset, and on a large table its last few errors lie there."""
     rated = np.flatnonzero(demands.claim < demands.ratings)
+    if model.vetoes is not None:
+        rated = rated[~demands.vetoed(rated, model.vetoes)]
     pull = np.where(demands.passes[rated], 1, -1) * demands.weights[demands.claim[rated]]
     for _ in range(_TURNS):
         if budget.spent or not (upsets := _best_upsets(demands, family, rated, pull, model, budget)):
             break
         before = replace(model, upsets=upsets)
-        model = replace(before, thresholds=_best_thresholds(demands, family, rated, pull, before, budget))
+        model = before.with_thresholds(_best_thresholds(demands, family, rated, pull, before, budget))
         if np.array_equal(before.thresholds, model.thresholds):
             break
     return model

@@ -1,4 +1,4 @@
-"""Learning through the oracle: an exact fit where there is one, else the best fit."""
+"""Learning through the oracle: an exact fit where there is one, else the best fit or a shorter one."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -9,54 +9,67 @@ import numpy as np
 from ncs_core.budget import Budget
 from ncs_core.constraints import Constraint
 from ncs_core.errors import Undecided
-from ncs_core.learning.best_fit import BestFit, keeps_constraints, require_compatible, restored_by
+from ncs_core.learning.best_fit import BestFit, require_compatible, restored_by
 from ncs_core.learning.finishing import SECONDS_TO_FINISH, model_of
-from ncs_core.learning.nearest import nearest_fit
+from ncs_core.learning.request import Earlier, Patience
 from ncs_core.learning.result import FormulaSize, Result, Status
 from ncs_core.learning.sampling.centre import Centre
 from ncs_core.learning.sampling.posterior import Posterior
 from ncs_core.learning.settings import Settings
 from ncs_core.learning.steering import within_quotas
-from ncs_core.learning.vetoes import no_veto_literals
+from ncs_core.learning.ties import Ties
 from ncs_core.model import Model
 from ncs_core.problem import Table
 from ncs_core.sat.demands import Demands
 from ncs_core.sat.fit import Fit
 from ncs_core.sat.guess import simple_majority
 from ncs_core.sat.maxsat import MaxSat
-from ncs_core.sat.oracle import Oracle, OutOfEffort
+from ncs_core.sat.oracle import Oracle
 from ncs_core.sat.rank_model import RankModel
 
 _ROUNDS_TO_EXPLAIN = 200
-_ROUNDS_TO_POLISH = 400
 _RESTARTS, _LARGE, _MANY_WRONG = 3, 2000, 50
+# The followed rule steadies the next one, which then needs fewer samples.
+_EFFORT_TO_FOLLOW = 1 / 3
 
 
 def learn_exactly(
-    table: Table, settings: Settings, constraints: Sequence[Constraint], budget: Budget, near: Model | None
+    table: Table,
+    settings: Settings,
+    constraints: Sequence[Constraint],
+    budget: Budget,
+    earlier: Earlier | None,
+    patience: Patience,
 ) -> Result:
     demands = Demands(table, constraints)
     # Some time is kept back to complete and check the model.
     search = budget.share(budget.remaining - min(0.1 * budget.remaining, 1.0))
     with Oracle(demands, settings.rule_family, search, method=settings.method) as oracle:
-        result = _Run(oracle, settings, near).result()
+        result = _Run(oracle, settings, earlier, patience).result()
         size = FormulaSize(dict(oracle.formula.variables), dict(oracle.formula.clauses))
         return replace(result, formula=size, finished=result.finished and not search.spent)
 
 
 class _Run:
-    """`start` is `near` if that is of the family. `target` is what the search aims at: `start`, or the centre."""
+    """`start` is the earlier model if it is of the family. `target` is what the search aims at: the centre, or `start`.
 
-    def __init__(self, oracle: Oracle, settings: Settings, near: Model | None) -> None:
-        self.oracle, self.demands, self.settings, self.near = oracle, oracle.demands, settings, near
-        self.start = near if near and oracle.family.contains(near) else None
+    `closest` is the cost of the best fit found, where a shorter one is returned.
+    """
+
+    def __init__(self, oracle: Oracle, settings: Settings, earlier: Earlier | None, patience: Patience) -> None:
+        self.oracle, self.demands, self.settings, self.patience = oracle, oracle.demands, settings, patience
+        self.near = earlier.model if earlier and earlier.nearest else None
+        self.followed = earlier.model if earlier and not earlier.nearest else None
+        self.start = earlier.model if earlier and oracle.family.contains(earlier.model) else None
+        self.may_trade = settings.may_trade(self.demands.table) and not self.near
         self.search: MaxSat | None = None
         self.centre: Centre | None = None
         self._posterior: Posterior | None = None
         self.target: RankModel | None = None
         self.conflict: tuple[list[int], bool] = ([], False)
         self.bound = 0
-        self.cut_short = False
+        self.closest: float | None = None
+        self.cut_short = self.put_off = False
 
     def result(self) -> Result:
         fit, strict = None, self.settings.strict
@@ -66,28 +79,88 @@ class _Run:
             if strict:
                 return Result(status=Status.UNKNOWN, finished=False)
         if not (fit or strict):
-            fit = self._best_fit()
+            fit = self._short_fit() if self.may_trade else self._best_fit(self.patience.to_prove)
         conflict, minimal = self.demands.names(self.conflict[0]), self.conflict[1]
         if not fit:
             return Result(status=Status.IMPOSSIBLE, conflict=conflict, conflict_minimal=minimal)
-        model = self.start if self.start and self._as_good(self.start, fit) else self._finished(fit)
-        result = Result.of(model, self.demands.table, self.demands.confidence(self.bound))
-        return replace(result, conflict=conflict, conflict_minimal=minimal, finished=not self.cut_short)
+        result = Result.of(self._chosen(fit), self.demands.table, self.demands.confidence(self.bound))
+        return replace(
+            result,
+            conflict=conflict,
+            conflict_minimal=minimal,
+            finished=not self.cut_short,
+            closest_cost=None if self.closest is None else min(self.closest, result.cost),
+            proof_put_off=self.put_off and (result.status is Status.BEST_FOUND or self.settings.prefer == "shortest"),
+        )
 
-    def _as_good(self, model: Model, fit: Fit) -> bool:
-        demands, kept = self.demands, self.demands.kept_by(model)
-        restored = demands.weights[kept].sum() >= demands.weights[fit.claims].sum()
+    def _chosen(self, fit: Fit) -> Model:
+        """The earlier model, where nothing speaks against it."""
+        start = self.start if self.start and self._as_good(self.demands.kept_by(self.start), fit) else None
+        if start and self.settings.prefer == "shortest":
+            return min(start, self._finished(fit), key=lambda model: model.size)
+        if start and not (self.centre and self.centre.worth_leaving(self._completed(fit))):
+            return start
+        return self._finished(fit)
+
+    def _as_good(self, kept: np.ndarray, fit: Fit) -> bool:
+        """Where ratings are traded for size, their number is for the centre to weigh."""
+        demands = self.demands
+        restored = self.closest is not None or demands.weights[kept].sum() >= demands.weights[fit.claims].sum()
         return bool(restored and np.isin(np.flatnonzero(demands.binding), kept).all())
 
+    def _completed(self, fit: Fit) -> RankModel:
+        """The centre if it is as good as `fit`, and else `fit` as it would be returned."""
+        if self.target and self._as_good(restored_by(self.oracle, self.target).claims, fit):
+            return self.target
+        return RankModel.of(self.demands.ranking, self._finished(fit))
+
     def _finished(self, fit: Fit) -> Model:
-        if self.near or self.bound or self.settings.veto or self._has_wild_cards:
-            fit = self._polished(fit)
-        budget = self.oracle.budget.afterwards(SECONDS_TO_FINISH)
-        model = model_of(fit, self.settings, budget, self.target.upsets if self.target else None, self.start)
+        oracle, settings = self.oracle, self.settings
+        ties = Ties(oracle, fit, self.search, self.target)
+        if settings.prefer == "shortest":
+            fit = self._shortest(ties)
+        elif self.near:
+            fit = ties.nearest(self.near)
+        elif self.centre:
+            fit = self._central(self.centre, ties)
+        elif settings.veto:
+            fit = ties.fewest_vetoes()
+        budget = oracle.budget.afterwards(SECONDS_TO_FINISH)
+        model = model_of(fit, settings, budget, self.target, self.start, bool(self.near))
         self.cut_short |= budget.spent
         if self.bound and not np.isin(fit.claims, self.demands.kept_by(model)).all():
             raise RuntimeError("The learned model breaks a rating that it should restore. Please report this table.")
         return model
+
+    def _central(self, centre: Centre, ties: Ties) -> Fit:
+        """The centre itself if it is as good as the fit, and else the fit that is most like it."""
+        oracle, fit, traded = self.oracle, ties.fit, self.closest is not None
+        assert self.target
+        if oracle.family.veto and not traded:
+            fit = ties.fewest_vetoes()
+        vetoes = traded or (fit.vetoes is not None and bool(fit.vetoes.any()))
+        own = restored_by(oracle, self.target)
+        if not (self._as_good(own.claims, fit) and (vetoes or own.vetoes is None)) and not oracle.budget.spent:
+            self.target = self._steered(centre.model(fit.claims, vetoes=vetoes))
+            own = restored_by(oracle, self.target)
+        if self._as_good(own.claims, fit) and (vetoes or own.vetoes is None) and self.settings.method == "auto":
+            table = self.demands.table
+            if not self.target.in_units(table.categories).depends_on_missing(table).any():
+                return own
+            fit = own
+        return Ties(oracle, fit, None, self.target).most_like_target()
+
+    def _shortest(self, ties: Ties) -> Fit:
+        """The centre wins a tie, since it predicts better."""
+        fit, proven = ties.shortest(self.patience.to_prove)
+        self.put_off |= not proven and self.patience is not Patience.PROOF
+        if self.centre and self.target and self.settings.method == "auto":
+            own, table = restored_by(self.oracle, self.target), self.demands.table
+            found = model_of(fit, self.settings, self.oracle.budget.afterwards(SECONDS_TO_FINISH), None, None, False)
+            if self._as_good(own.claims, fit) and self.target.in_units(table.categories).size <= found.size:
+                return own
+            self.target = None
+        return fit
 
     @property
     def posterior(self) -> Posterior:
@@ -98,7 +171,8 @@ class _Run:
 
     def _sampled(self, seed: int) -> Posterior:
         budget = self.oracle.budget.share(0.7 * self.oracle.budget.remaining)
-        sampled = Posterior(self.demands, self.oracle.family, budget, seed=seed)
+        effort = _EFFORT_TO_FOLLOW if self.followed else self.patience.sampling
+        sampled = Posterior(self.demands, self.oracle.family, budget, seed=seed, effort=effort)
         self.cut_short |= budget.spent
         return sampled
 
@@ -106,25 +180,31 @@ class _Run:
         """On a large table the population sees only some ratings, and may settle on a runner-up. Others get a turn."""
         for turn in range(1, _RESTARTS + 1):
             many_wrong = best.fit and self.demands.ratings - len(best.fit.claims) > _MANY_WRONG
-            if self.demands.ratings > _LARGE and many_wrong and not self.oracle.budget.spent:
+            large = self.patience is Patience.PROOF and self.demands.ratings > _LARGE
+            if large and many_wrong and not self.oracle.budget.spent:
                 yield from self._sampled(self.settings.seed + turn).quenched()
 
-    def _set_target(self, target: RankModel) -> None:
-        self.target = target
-        every = np.arange(len(self.demands.claim) if self.demands.switches else 0)
-        self.oracle.set_target(target.thresholds, target.passing(self.demands, every))
+    def _steered(self, model: RankModel) -> RankModel:
+        return within_quotas(self.demands, self.oracle.family, model, self.oracle.budget)
 
     def _exact_fit(self) -> Fit | None:
         oracle, demands = self.oracle, self.demands
-        if self.start:
-            self._set_target(RankModel.of(demands.ranking, self.start))
+        trading = False
+        if self.near and self.start:
+            self.target = RankModel.of(demands.ranking, self.start)
         elif self.settings.completion == "recommended":
-            self.centre = Centre(self.posterior)
-            self._set_target(self.centre.model(demands.stated))
+            self.centre = Centre(
+                self.posterior, RankModel.of(demands.ranking, self.followed) if self.followed else None
+            )
+            trading = self.may_trade and not self.posterior.exact
+            self.target = self.centre.model(np.flatnonzero(demands.binding) if trading else demands.stated)
         if demands.switches:
-            start = self.target or simple_majority(demands, oracle.family)
-            kept = keeps_constraints(demands, start)
-            self._set_target(start if kept else within_quotas(demands, oracle.family, start, oracle.budget))
+            self.target = self._steered(self.target or simple_majority(demands, oracle.family))
+        if self.target:
+            oracle.aim_at(self.target)
+            own = restored_by(oracle, self.target)
+            if self.centre and self.settings.method == "auto" and len(own.claims) == len(demands.stated):
+                return own
         oracle.budget.report("Looking for a rule that restores every rating")
         # Where no upsets fit, no weights do, and that is far quicker to prove.
         answer = oracle.solve(demands.stated, any_upsets=True)
@@ -133,10 +213,11 @@ class _Run:
         if isinstance(answer, Fit):
             return answer
         self.bound = int(demands.weights[answer.claims].min())
-        self.conflict = oracle.shrink(answer.claims, effort=np.inf if self.settings.strict else _ROUNDS_TO_EXPLAIN)
+        effort = np.inf if self.settings.strict else min(_ROUNDS_TO_EXPLAIN, self.patience.to_bound)
+        self.conflict = oracle.shrink(answer.claims, effort=effort)
         return None
 
-    def _best_fit(self) -> Fit:
+    def _best_fit(self, rounds: float) -> Fit:
         oracle, demands = self.oracle, self.demands
         best = BestFit(oracle)
         best.bound, best.restarts = self.bound, self._restarts(best)
@@ -148,42 +229,23 @@ class _Run:
                 best.start_from(start)
             if best.fit:
                 best.aim_at(best.fit)
-            if oracle.family.veto:
-                # The best fit without vetoes goes first, so that it wins a tie.
-                share = oracle.budget.share(oracle.budget.remaining / 3)
-                with suppress(Undecided):
-                    best.prove(share, no_veto_literals(oracle))
-                self.cut_short |= share.spent
-            self.search = best.prove(oracle.budget)
+            self.search = best.prove(rounds)
+            self.put_off = self.search is None
         if best.fit is None:
             raise Undecided("Time ran out before any rule kept all the locked ratings and constraints.")
         self.bound = best.bound
-        if self.centre and not oracle.budget.spent:
-            self._set_target(self.centre.model(best.fit.claims))
         return best.fit
+
+    def _short_fit(self) -> Fit:
+        """The centre, with whatever it takes to keep the locks and constraints. The best fit is only counted."""
+        closest, short = self._best_fit(self.patience.to_bound), BestFit(self.oracle)
+        self.closest, self.search = self.demands.confidence(int(short.cost(closest))), None
+        with suppress(Undecided):
+            return (self.target and short.with_binding(restored_by(self.oracle, self.target))) or closest
+        return closest
 
     def _starts(self) -> list[RankModel]:
         starts = [self.target] if self.target else []
-        if not self.oracle.budget.spent:
+        if self.patience is not Patience.TRIAL and not self.oracle.budget.spent:
             starts += self.posterior.quenched()
         return starts
-
-    def _polished(self, fit: Fit) -> Fit:
-        """An equally good fit: the nearest to `near`, or else with few vetoes, and leaning on few missing scores."""
-        oracle = self.oracle
-        if self.target:
-            self._set_target(self.target)
-        if self.near:
-            return nearest_fit(oracle, fit, self.near, self.search)
-        search = MaxSat(oracle, fit.claims)
-        with suppress(Undecided, OutOfEffort):
-            search.prefer(wishes=dict.fromkeys(no_veto_literals(oracle), 1)).solve(_ROUNDS_TO_POLISH)
-            if self._has_wild_cards:
-                search.prefer(*self.demands.suppose_sure(fit.claims)).solve(_ROUNDS_TO_POLISH)
-        return (search.latest or fit).as_stated()
-
-    @property
-    def _has_wild_cards(self) -> bool:
-        """The talk's completions take any fitting profiles."""
-        table = self.demands.table
-        return self.settings.completion == "recommended" and bool(np.isnan(table.scores[table.rated]).any())

@@ -13,6 +13,7 @@ from ncs_core.learning.votes import plainest
 from ncs_core.model import Model
 from ncs_core.sat.capacity import CapacityProgram
 from ncs_core.sat.fit import Fit
+from ncs_core.sat.rank_model import RankModel
 from ncs_core.upsets import Upset, Votes
 
 SECONDS_TO_FINISH = 2.0
@@ -20,8 +21,13 @@ SECONDS_TO_FINISH = 2.0
 Upsets = tuple[Upset, ...]
 
 
-def model_of(fit: Fit, settings: Settings, budget: Budget, wanted: Upsets | None, near: Model | None) -> Model:
-    """`wanted` are the upsets of the central model, or of `near`. A spent budget only makes the rule longer."""
+def model_of(
+    fit: Fit, settings: Settings, budget: Budget, target: RankModel | None, earlier: Model | None, nearest: bool
+) -> Model:
+    """`target` is the central model, or the `earlier` one if the `nearest` is sought.
+
+    A spent budget only makes the rule longer.
+    """
     match settings.completion:
         case "min":
             upsets = completion.least_upsets(fit)
@@ -32,9 +38,13 @@ def model_of(fit: Fit, settings: Settings, budget: Budget, wanted: Upsets | None
         case "solver":
             upsets = fit.upsets if fit.upsets and fit.allows(fit.upsets) else completion.least_upsets(fit)
         case _:
-            upsets = _recommended(fit, settings, budget, wanted, near)
-    model = mildest_vetoes(fit, upsets).in_units(fit.demands.table.categories)
-    return with_old_numbers(model, near, fit) if near else model
+            upsets = _recommended(
+                fit, settings, budget, target.upsets if target else None, earlier if nearest else None
+            )
+    # The centre's vetoes lie where they predict best.
+    central = target is not None and fit.vetoes is target.vetoes and not nearest
+    model = (fit.completed(upsets) if central else mildest_vetoes(fit, upsets)).in_units(fit.demands.table.categories)
+    return with_old_numbers(model, earlier, fit) if earlier else model
 
 
 def _recommended(fit: Fit, settings: Settings, budget: Budget, wanted: Upsets | None, near: Model | None) -> Upsets:

@@ -7,7 +7,7 @@ from ncs_core.budget import Budget
 from ncs_core.constraints import Constraint
 from ncs_core.errors import InputError
 from ncs_core.family import Family
-from ncs_core.learning.missing import mostly_blank, without_criteria
+from ncs_core.learning.columns import as_learned, mostly_blank
 from ncs_core.learning.settings import Settings
 from ncs_core.problem import Table
 from ncs_core.sat import full
@@ -31,7 +31,7 @@ def dimacs(
         body.writelines(f"{' '.join(map(str, clause))} 0\n" for clause in clauses)
 
     encoding = Encoding(
-        Demands(without_criteria(table, mostly_blank(table, constraints)), constraints),
+        Demands(as_learned(table, mostly_blank(table, constraints), ordered=False), constraints),
         Family.of(variant, veto=veto),
         write,
     )

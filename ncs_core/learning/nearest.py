@@ -5,41 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from ncs_core.errors import Undecided
 from ncs_core.learning.vetoes import no_veto_literals
 from ncs_core.model import Model
 from ncs_core.sat.fit import Fit
-from ncs_core.sat.maxsat import MaxSat
-from ncs_core.sat.oracle import Oracle, OutOfEffort
+from ncs_core.sat.oracle import Oracle
 from ncs_core.upsets import Upset, edited
 
 _READABLE = 100
-_ROUNDS_A_GOAL = 400
 
 
-def nearest_fit(oracle: Oracle, fit: Fit, near: Model, best_fits: MaxSat | None) -> Fit:
-    """Of the fits as good as `fit`, the one that moves the fewest projects, then changes `near` the least.
-
-    `best_fits` is the search that proved `fit` the best, if any ratings are overruled. A goal that takes too many
-    rounds ends the search with the nearest fit so far.
-    """
-    demands, table = oracle.demands, oracle.demands.table
-    search = MaxSat(oracle, fit.claims)
-    with suppress(Undecided, OutOfEffort):
-        if best_fits and best_fits.solve(_ROUNDS_A_GOAL):
-            search = best_fits
-    # A rating that every such fit keeps has settled whether its project moves.
-    exact = (table.lowest == table.highest) & ~np.isnan(table.scores).any(axis=1)
-    rows = np.flatnonzero(~(exact & np.isin(demands.claim_of_row, search.certain)))
-    with suppress(Undecided, OutOfEffort):
-        search.prefer(*demands.suppose_sorted(rows, near.sort(table.scores[rows]))).solve(_ROUNDS_A_GOAL)
-        if len((sure := demands.suppose_sure((search.latest or fit).claims))[0]):
-            search.prefer(*sure).solve(_ROUNDS_A_GOAL)
-        search.prefer(*_wishes_to_stay(oracle, near)).solve(_ROUNDS_A_GOAL)
-    return (search.latest or fit).as_stated()
-
-
-def _wishes_to_stay(oracle: Oracle, model: Model) -> tuple[list[int], list[int], dict[int, int]]:
+def wishes_to_stay(oracle: Oracle, model: Model) -> tuple[list[int], list[int], dict[int, int]]:
     """Claims, their weights, and weighted literals: few vetoes, and each threshold and the upsets where they are."""
     demands, formula, x = oracle.demands, oracle.formula, oracle.encoding.x
     wishes = dict.fromkeys(no_veto_literals(oracle), 1000)

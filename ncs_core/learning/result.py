@@ -7,7 +7,7 @@ from enum import StrEnum
 import numpy as np
 
 from ncs_core.constraints import Constraint, Quota
-from ncs_core.learning.missing import unused_blanks
+from ncs_core.learning.columns import unused_blanks
 from ncs_core.model import Model
 from ncs_core.problem import Table
 from ncs_core.words.results import headline
@@ -35,6 +35,8 @@ class Result:
 
     overruled: the projects whose rating the model goes against, out of `ratings`.
     cost, lower_bound: their total confidence, and the least that is proven necessary.
+    closest_cost: where the rule may give up ratings to be short, the least cost of any rule found.
+    proof_put_off: the search for the fewest stopped early, so that a good rule came at once.
     uncertain: the projects whose rating holds only for some values of their missing scores. The rest are restored.
     left_out: the criteria that play no part because most rated projects lack them.
     quotas: those for whose sake ratings are overruled.
@@ -48,6 +50,8 @@ class Result:
     overruled: list[str] = field(default_factory=list)
     cost: float = 0
     lower_bound: float = 0
+    closest_cost: float | None = None
+    proof_put_off: bool = False
     conflict: list[str] = field(default_factory=list)
     conflict_minimal: bool = False
     finished: bool = True

@@ -1,18 +1,20 @@
 """The choices of a learning run, and the refusal of those that do not go together."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from math import inf
 
 from ncs_core.constraints import Coalition, Constraint, Heavier
 from ncs_core.errors import InputError
 from ncs_core.family import Family
-from ncs_core.methods import COMPLETIONS, METHODS, VARIANTS
+from ncs_core.methods import COMPLETIONS, METHODS, PREFERENCES, VARIANTS
 from ncs_core.problem import Direction, Table
 from ncs_core.text import listed
 
 # Past two, a capacity's monotonicity takes n·2ⁿ⁻¹ rows.
 MOST_CRITERIA_FOR_TRIPLES = 10
+# Up to this many ratings, a committee knows each one, and expects the rule to honour all that it can.
+WORKSHOP_RATINGS = 60
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,12 +26,19 @@ class Settings:
     veto: bool = False
     method: str = "auto"
     completion: str = "recommended"
+    prefer: str = "balanced"
     strict: bool = False
     time_limit: float = 30.0
     seed: int = 0
 
     def __post_init__(self) -> None:
-        for keyword, choices in (("variant", VARIANTS), ("method", METHODS), ("completion", COMPLETIONS)):
+        options: dict[str, Collection[str]] = {
+            "variant": VARIANTS,
+            "method": METHODS,
+            "completion": COMPLETIONS,
+            "prefer": PREFERENCES,
+        }
+        for keyword, choices in options.items():
             if (value := getattr(self, keyword)) not in choices:
                 raise InputError(f"{keyword} must be {listed(map(repr, choices), 'or')}, not {value!r}.")
         if self.additivity is not None and not (isinstance(self.additivity, int) and self.additivity >= 1):
@@ -47,6 +56,15 @@ class Settings:
     def family(self) -> str:
         """The name of `rule_family`."""
         return str(self.rule_family)
+
+    @property
+    def balanced(self) -> bool:
+        """The talk's formulations and completions are closest, whatever is preferred."""
+        return (self.prefer, self.method, self.completion) == ("balanced", "auto", "recommended")
+
+    def may_trade(self, table: Table) -> bool:
+        """Whether the rule may overrule more than the fewest ratings to be shorter, if none restores them all."""
+        return self.balanced and int(table.rated.sum()) > WORKSHOP_RATINGS
 
     @classmethod
     def of(cls, family: Family) -> "Settings":
@@ -72,6 +90,7 @@ class Settings:
             raise InputError(f"method={self.method!r} needs {degrees}. For this model, use method='auto'.")
         lacks = {
             f"variant={self.variant!r}": self.variant not in method.variants,
+            "prefer='shortest'": self.prefer == "shortest" and not method.oracle,
             "vetoes": self.veto and not method.veto,
             "single-peaked criteria": not method.peaks and any(c.direction is Direction.PEAK for c in table.criteria),
             "constraints": bool(constraints) and not method.constraints,

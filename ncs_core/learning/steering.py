@@ -1,13 +1,11 @@
 """Move a model's thresholds until it keeps the quotas. On a large table the oracle may find no such model in time."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from ncs_core.budget import Budget
 from ncs_core.family import Family
 from ncs_core.sat.demands import Demands
-from ncs_core.sat.quotas import totals_of
+from ncs_core.sat.quotas import quota_loads
 from ncs_core.sat.rank_model import RankModel
 
 _MOST_MOVES = 200
@@ -17,6 +15,8 @@ _POLISHING_MOVES = 6
 
 def within_quotas(demands: Demands, family: Family, model: RankModel, budget: Budget) -> RankModel:
     """Each move shifts the one threshold that closes part of the gap for the fewest ratings. It may fall short."""
+    if not demands.switches or model.keeps_constraints(demands):
+        return model
     search, polished = _Steering(demands, family), 0
     for _ in range(_MOST_MOVES):
         gap = search.gap(search.loads @ model.passing(demands, search.chosen))
@@ -39,15 +39,7 @@ class _Steering:
         claim, switch = demands.claim[self.chosen], demands.switch[self.chosen]
         weights = np.where(demands.binding, 1000, 1) * demands.weights
         self.pull = np.where(demands.passes[self.chosen], 1.0, -1.0) * weights[claim] * (switch == 0)
-        totals = list(totals_of(demands))
-        self.loads, self.room = np.zeros((len(totals), len(switch))), np.zeros(len(totals))
-        for row, total in enumerate(totals):
-            whole, by_switch = sum(total.amounts) or 1, np.zeros(demands.switches + 1)
-            by_switch[np.abs(total.literals, dtype=int)] = np.sign(total.literals) * [a / whole for a in total.amounts]
-            self.loads[row], self.room[row] = (
-                by_switch[switch],
-                total.most / whole + by_switch.clip(max=0).sum() + 1e-13,
-            )
+        self.loads, self.room, _ = quota_loads(demands, self.chosen)
 
     def gap(self, sums: np.ndarray) -> np.ndarray:
         """By how much the totals, on the first axis, exceed their bounds."""
@@ -86,10 +78,10 @@ class _Steering:
         column = thresholds[:, scale]
         column[:level], column[level:] = column[:level].clip(max=rank), column[level:].clip(min=rank)
         column[slice(None) if self.family.shares_profile else level] = rank
-        return replace(model, thresholds=thresholds)
+        return model.with_thresholds(thresholds)
 
     def _shifted(self, model: RankModel, sums: np.ndarray) -> RankModel | None:
         """Where no single threshold helps, they all take a step."""
         sizes, way = self.demands.ranking.sizes, int(np.sign(self.loads[(sums - self.room).argmax()].sum()))
         thresholds = (model.thresholds + way * (1 + sizes // 20)).clip(0, sizes)
-        return None if np.array_equal(thresholds, model.thresholds) else replace(model, thresholds=thresholds)
+        return None if np.array_equal(thresholds, model.thresholds) else model.with_thresholds(thresholds)

@@ -12,7 +12,7 @@ from ncs_core.errors import InputError
 from ncs_core.family import Family
 from ncs_core.model.scores import aligned_scores
 from ncs_core.problem import ALWAYS, NEVER, Criterion, Span, Table
-from ncs_core.upsets import Upset, Votes, coalition, includes
+from ncs_core.upsets import Upset, Votes, coalition, everyone, includes
 
 Profile = tuple[Span, ...]
 
@@ -69,6 +69,14 @@ class Sorter:
         profile = self.profiles[boundary]
         always, never = (coalition(i for i, span in enumerate(profile) if span == end) for end in (ALWAYS, NEVER))
         return self.upsets[boundary].given(always, never)
+
+    @cached_property
+    def size(self) -> int:
+        """The thresholds and veto levels that play a part, counted at each boundary."""
+        upsets = [self.effective_upset(boundary) for boundary in self.boundaries]
+        levels = zip(self.tolerated or (), upsets, strict=False)
+        vetoes = sum(span != ALWAYS for row, upset in levels if everyone(upset.size) in upset for span in row)
+        return sum(upset.in_play().bit_count() for upset in upsets) + vetoes
 
     def checked(self) -> Self:
         """This model, if it is a well-formed one. For models that come from a file or from a person."""

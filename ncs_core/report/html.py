@@ -13,7 +13,8 @@ from ncs_core.errors import InputError, Undecided
 from ncs_core.model import Model, model_to_json
 from ncs_core.study.study import Study
 from ncs_core.text import listed
-from ncs_core.words.answers import basis_note, certainty_phrase, portfolio_headline
+from ncs_core.words.answers import CHANCES_NOTE, basis_note, certainty_sentences, portfolio_headline
+from ncs_core.words.outlook import outlook_sentence, range_lines
 from ncs_core.words.results import caveats
 from ncs_core.words.rule import rule_in_words
 
@@ -34,15 +35,18 @@ def html_report(study: Study, *, time_limit: float | Budget = 30) -> str:
     budget = Budget.of(time_limit)
     pages = Environment(loader=PackageLoader("ncs_core.report"), autoescape=True, undefined=StrictUndefined)
     rows = np.sort(np.lexsort([table.rated, ~model.overrules(table)])[:MOST_PROJECTS])
+    outlook = _partial(lambda: analysis.outlook_of(study.question, budget=budget.share(budget.remaining / 3)))
     return pages.get_template("report.html").render(
         study=study,
         result=result,
         today=date.today().isoformat(),
         rule=rule_in_words(model),
-        figures=_figures(study, model, result.overruled),
+        figures=_figures(study, model, result.overruled, outlook),
+        outlook=outlook and outlook_sentence(outlook),
+        ranges=range_lines(model, outlook) if outlook else [],
         portfolio=_portfolio(study, model, budget.share(budget.remaining / 3)),
         projects=_projects(study, model, rows, budget),
-        basis=basis_note(study.question),
+        basis=f"{basis_note(study.question)} {CHANCES_NOTE}",
         caveats=caveats(result),
         broken=study.question.broken,
         listed=listed,
@@ -61,7 +65,9 @@ def _partial(compute: Callable[[], T]) -> T | None:
         return None
 
 
-def _figures(study: Study, model: Model, overruled: list[str]) -> list[dict[str, Any]]:
+def _figures(
+    study: Study, model: Model, overruled: list[str], outlook: analysis.Outlook | None
+) -> list[dict[str, Any]]:
     from ncs_core.figures import hasse, profiles_figure
 
     def entry(title: str, figure: Any, note: str) -> dict[str, Any]:
@@ -75,7 +81,10 @@ def _figures(study: Study, model: Model, overruled: list[str]) -> list[dict[str,
 
     table = study.table
     forced = study.forced(model)
-    entries = [entry("Thresholds on each criterion", profiles_figure(model, table, overruled=overruled), "")]
+    profiles = profiles_figure(
+        model, table, overruled=overruled, ranges=outlook.ranges if outlook else None, plausible=True
+    )
+    entries = [entry("Thresholds on each criterion", profiles, "")]
     for boundary in reversed(model.boundaries):
         diagram = hasse(model, table, boundary, forced=forced, overruled=overruled)
         entries.append(
@@ -93,7 +102,7 @@ def _projects(study: Study, model: Model, rows: np.ndarray, budget: Budget) -> l
     entries = []
     for row, name in zip(rows.tolist(), table.names_of(rows), strict=True):
         why = analysis.explain(model, table, name)
-        sure = certainty_phrase(found[name]) if name in found and found[name].possible else "Undecided"
+        sure = certainty_sentences(found[name]) if name in found and found[name].possible else "Undecided"
         sure = "Rated by the committee" if settled[row] else sure
         scores = "; ".join(
             f"{each.name} {each.show(x)}" for each, x in zip(table.criteria, table.scores[row], strict=True)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ncs_core.analysis import Question
 from ncs_core.budget import Budget
-from ncs_core.learning import Result, Settings, learn_with
+from ncs_core.learning import Earlier, Patience, Result, Settings, learn_with
 from ncs_core.problem import Table
 from ncs_core.room.votes import Ballots
 
@@ -41,6 +41,9 @@ def own_rule(question: Question, *, budget: Budget) -> OwnRule:
     The question's table has their votes as its ratings, and its model is the group's.
     """
     table, group = question.table, question.model
-    result = learn_with(table, Settings.of(question.family), (), budget, near=group)
-    assert result.model and group
+    assert group
+    result = learn_with(
+        table, Settings.of(question.family), (), budget, Earlier(group, nearest=True), Patience.FIRST_RULE
+    )
+    assert result.model
     return OwnRule(result, table.names_of(np.flatnonzero(result.model.sort(table.scores) != group.sort(table.scores))))

@@ -11,7 +11,6 @@ from typing import Self
 import numpy as np
 from pysat.card import ITotalizer
 
-from ncs_core.budget import Budget
 from ncs_core.sat.fit import Fit
 from ncs_core.sat.oracle import Claims, Core, Oracle
 
@@ -22,8 +21,8 @@ class MaxSat:
     `bound` is the weight that must be given up. `latest` is the last fit met on the way, optimal or not.
     """
 
-    def __init__(self, oracle: Oracle, hard: Claims, given: Sequence[int] = (), budget: Budget | None = None) -> None:
-        self.oracle, self.given, self.budget = oracle, list(given), budget
+    def __init__(self, oracle: Oracle, hard: Claims, given: Sequence[int] = ()) -> None:
+        self.oracle, self.given = oracle, list(given)
         self.bound = 0
         self.impossible = False
         self.latest: Fit | None = None
@@ -50,9 +49,9 @@ class MaxSat:
 
     def solve(self, effort: float = inf) -> Fit | None:
         """An optimum, or None if the hard part is impossible. Raises OutOfEffort after `effort` rounds."""
-        last = self.oracle.rounds + effort
+        last = self.oracle.work + effort
         while not self.impossible:
-            if fit := self.step(last - self.oracle.rounds):
+            if fit := self.step(last - self.oracle.work):
                 return fit
         return None
 
@@ -89,7 +88,7 @@ class MaxSat:
 
     def _ask(self, effort: float) -> Fit | Core:
         given = [*self.given, *self._wishes]
-        return self.oracle.solve(self.certain, optional=self._relaxed, given=given, effort=effort, budget=self.budget)
+        return self.oracle.solve(self.certain, optional=self._relaxed, given=given, effort=effort)
 
     def _allow_one_more(self, counter: ITotalizer, allowed: int, weight: int) -> None:
         """Wish that at most `allowed` + 1 of the counter's inputs hold."""

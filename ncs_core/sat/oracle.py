@@ -20,12 +20,15 @@ from ncs_core.sat.fit import Fit
 from ncs_core.sat.formula import Clause
 from ncs_core.sat.guess import first_guess
 from ncs_core.sat.quotas import Quotas
+from ncs_core.sat.rank_model import RankModel
 from ncs_core.upsets import Roots
 
 Claims = Sequence[int] | np.ndarray
 
 # The solver works in slices, so that the clock and Stop are read often and a run still repeats exactly.
 _PROPAGATIONS_A_SLICE = 500_000
+# A search of this length takes about as long as the rest of a round.
+_PROPAGATIONS_A_ROUND = 20_000
 
 
 class OutOfEffort(Exception):
@@ -70,6 +73,12 @@ class Oracle:
         add_constraints(self.encoding)
         self._quotas = Quotas(self.encoding) if demands.counted else None
 
+    @property
+    def work(self) -> int:
+        """The rounds so far, with a long search counting as several. Every `effort` is in this unit."""
+        propagations: int = self._solver.accum_stats()["propagations"]
+        return self.rounds + propagations // _PROPAGATIONS_A_ROUND
+
     def __enter__(self) -> Self:
         return self
 
@@ -87,6 +96,10 @@ class Oracle:
             switches = self.demands.switch[: len(passing)]
             self._solver.set_phases(np.where(passing, switches, -switches)[switches > 0].tolist())
 
+    def aim_at(self, model: RankModel) -> None:
+        every = np.arange(len(self.demands.claim) if self.demands.switches else 0)
+        self.set_target(model.thresholds, model.passing(self.demands, every))
+
     def solve(
         self,
         claims: Claims,
@@ -95,14 +108,13 @@ class Oracle:
         given: Sequence[int] = (),
         any_upsets: bool = False,
         effort: float = inf,
-        budget: Budget | None = None,
     ) -> Fit | Core:
         """Thresholds that satisfy `claims` and the literals `given`, or a core of those.
 
         An `optional` claim holds if the solver turns its selector on. With `any_upsets`, the fit may lack weights.
-        Raises Undecided when `budget`, by default the oracle's own, runs out.
+        Raises Undecided when the budget runs out.
         """
-        budget = budget or self.budget
+        budget = self.budget
         if not self._target:
             self.set_target(first_guess(self.demands, self.family))
         if not self._written:
@@ -112,8 +124,8 @@ class Oracle:
         claims = np.asarray(claims, dtype=np.int64)
         asked = np.zeros(self.demands.count, dtype=bool)
         asked[claims] = True
-        selectors, last = self.encoding.selectors, self.rounds + effort
-        while self.rounds < last:
+        selectors, last = self.encoding.selectors, self.work + effort
+        while effort == inf or self.work < last:
             budget.check()
             self.rounds += 1
             self._set_phases(self.encoding.x.flush())
@@ -140,10 +152,10 @@ class Oracle:
     def shrink(self, core: Sequence[int], *, effort: float = inf) -> tuple[list[int], bool]:
         """Drop what a conflict can spare. Also says whether it is proven minimal."""
         needed: list[int] = []
-        untested, last = list(core), self.rounds + effort
+        untested, last = list(core), self.work + effort
         while untested:
             try:
-                answer = self.solve([*needed, *untested[:-1]], effort=last - self.rounds)
+                answer = self.solve([*needed, *untested[:-1]], effort=last - self.work)
             except (OutOfEffort, TimeoutError):
                 return sorted(needed + untested), False
             if isinstance(answer, Fit):

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from itertools import islice
 from math import gcd
 
+import numpy as np
+
 from ncs_core.budget import Budget
 from ncs_core.constraints import Quota
 from ncs_core.errors import InputError
@@ -42,6 +44,21 @@ def totals_of(demands: Demands) -> Iterator[Total]:
                     most = sign * bound - sum(amount for amount, _ in terms if amount < 0)
                     literals = tuple(switch if amount > 0 else -switch for amount, switch in terms)
                     yield Total(claim, tuple(abs(amount) for amount, _ in terms), literals, most)
+
+
+def quota_loads(demands: Demands, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """(totals, chosen) what passing each demand adds to each total; the most that each may be; and its claim.
+
+    Amounts are in shares of the whole. `chosen` has no demand with a negative switch.
+    """
+    totals = list(totals_of(demands))
+    loads, room = np.zeros((len(totals), len(chosen))), np.zeros(len(totals))
+    for row, total in enumerate(totals):
+        whole, by_switch = sum(total.amounts) or 1, np.zeros(demands.switches + 1)
+        by_switch[np.abs(total.literals).astype(int)] = np.sign(total.literals) * [a / whole for a in total.amounts]
+        loads[row] = by_switch[demands.switch[chosen]]
+        room[row] = total.most / whole + by_switch.clip(max=0).sum() + 1e-13
+    return loads, room, np.array([total.claim for total in totals], dtype=np.int64)
 
 
 class Quotas:

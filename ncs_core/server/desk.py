@@ -5,8 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
+from ncs_core.budget import Budget
 from ncs_core.errors import StaleRevision
-from ncs_core.learning.result import Result
+from ncs_core.learning import Patience, Result
 from ncs_core.room.votes import Ballots
 from ncs_core.server.jobs import Job, Jobs
 from ncs_core.store.database import StoreError
@@ -34,12 +35,12 @@ class Desk:
     `epoch` rises whenever the study changes by anything but this tab's own actions.
     """
 
-    def __init__(self, store: Store, solves: Jobs, owner: str) -> None:
+    def __init__(self, store: Store, solves: Jobs, proofs: Jobs, owner: str) -> None:
         self.store = store
         self.owner = owner
         self.fault: StoreError | None = None
         self.epoch = 0
-        self._solves = solves
+        self._solves, self._proofs = solves, proofs
         self._unsaved = False
         self._votes = Ballots()  # of a study that could not be stored yet
         self._outcome: tuple[Saved, Outcome | None] | None = None
@@ -102,6 +103,8 @@ class Desk:
         # Asking again for a solve that failed or was stopped must start it anew.
         if not self.study.due or self.study == before or self.study.task != before.task:
             self._solves.vacate(self._slot)
+        if self.study.task != before.task or not self.study.proof_due:
+            self._proofs.vacate(self._slot)
         self.solving()
 
     def travel(self, steps: int, epoch: int) -> None:
@@ -109,7 +112,7 @@ class Desk:
         if epoch != self.epoch:
             raise StaleRevision
         self._show(self.store.travel(self.owner, self.saved.id, self.saved.revision, steps), own=True)
-        self._solves.vacate(self._slot)
+        self._vacate(self._slot)
 
     def open(self, number: int) -> None:
         if self._unsaved:
@@ -130,7 +133,7 @@ class Desk:
 
     def delete(self, number: int) -> None:
         self.store.delete(self.owner, number)
-        self._solves.vacate((self.owner, number))
+        self._vacate((self.owner, number))
         if number == self.saved.id:
             self._show(self._first())
 
@@ -144,17 +147,15 @@ class Desk:
 
     def solving(self) -> Job[Result] | None:
         """The solve that the study waits for, which is started if need be. None if none is due."""
-        study, number = self.study, self.saved.id
-        if not study.due:
-            return None
+        solve = partial(self.study.solve, patience=Patience.FIRST_RULE)
+        return self._submit(self._solves, solve) if self.study.due else None
 
-        def settle(result: Result) -> None:
-            # The worker stores the result, so that it is kept even if the tab has gone.
-            with suppress(StoreError, Denied):
-                self.store.settle(self.owner, number, study, result)
-
-        seconds = study.settings.time_limit
-        return self._solves.submit((self._slot, study.task), study.solve, seconds=seconds, slot=self._slot, then=settle)
+    def proving(self) -> Job[Result] | None:
+        """The proof that goes on behind the rule on screen, which is started if need be. None if none is due."""
+        if self.study.proof_due and not self._unsaved:
+            return self._submit(self._proofs, self.study.prove)
+        self._proofs.vacate(self._slot)
+        return None
 
     def collect(self, job: Job[Result]) -> None:
         """Show the result of a finished solve, or raise its error."""
@@ -171,6 +172,21 @@ class Desk:
     @property
     def _slot(self) -> tuple[str, int]:
         return self.owner, self.saved.id
+
+    def _vacate(self, slot: tuple[str, int]) -> None:
+        self._solves.vacate(slot)
+        self._proofs.vacate(slot)
+
+    def _submit(self, jobs: Jobs, compute: Callable[[Budget], Result]) -> Job[Result]:
+        study, number = self.study, self.saved.id
+
+        def settle(result: Result) -> None:
+            # The worker stores the result, so that it is kept even if the tab has gone.
+            with suppress(StoreError, Denied):
+                self.store.settle(self.owner, number, study, result)
+
+        seconds = study.settings.time_limit
+        return jobs.submit((self._slot, study.task), compute, seconds=seconds, slot=self._slot, then=settle)
 
     def _first(self) -> Saved:
         try:

@@ -108,11 +108,12 @@ class Store:
             db.execute("UPDATE studies SET name = ?, changed = ? WHERE id = ?", (name, time.time(), number))
 
     def settle(self, owner: str, number: int, solved: Study, result: Result) -> None:
-        """Give the study its result, if it still waits for the solve that `solved` asked for."""
+        """Give the study its result, if it still waits for the solve or the proof that `solved` asked for."""
         with self.database.writing() as db:
             step = owned(db, owner, number)["step"]
             study = self._history.read(db, number, step)
-            if study.due and study.task == solved.task:
+            waiting = study.due if solved.due else study.proof_due
+            if waiting and study.task == solved.task:
                 self._history.amend(db, number, step, study.with_result(result))
 
     def delete(self, owner: str, number: int) -> None:

@@ -6,11 +6,11 @@ from typing import Any, Concatenate
 
 import numpy as np
 
-from ncs_core.analysis import Repair, spending_limit
+from ncs_core.analysis import Question, Repair, spending_limit
 from ncs_core.constraints import Constraint, Limit
 from ncs_core.errors import InputError, StaleRevision
 from ncs_core.family import Family
-from ncs_core.learning import Settings
+from ncs_core.learning import Result, Settings
 from ncs_core.methods import METHODS
 from ncs_core.model import Model
 from ncs_core.model.edits import blank_model
@@ -26,6 +26,7 @@ from ncs_core.tables.spelling import free_name, one_line
 from ncs_core.text import counted, some_of
 from ncs_core.words.changes import cells_line, change_line, settings_line
 from ncs_core.words.conflicts import repair_lines
+from ncs_core.words.results import size_label
 
 _NAMED = 3
 
@@ -122,9 +123,16 @@ def learn_again(study: Study) -> Edit:
 
 
 def choose_family(study: Study, family: Family) -> Edit:
-    settings = replace(Settings.of(family), time_limit=study.settings.time_limit)
+    settings = replace(Settings.of(family), prefer=study.settings.prefer, time_limit=study.settings.time_limit)
     edited = study.with_settings(settings).afresh()
     return Edit(edited, f"Learned the rule as {family}.", _rule_lost(study, edited))
+
+
+def choose_length(study: Study, chosen: Result, seen: Question) -> Edit:
+    """Fix one of the rules that trade size against ratings. They were found for the question `seen`."""
+    if seen != study.asked or chosen.model is None:
+        raise StaleRevision
+    return Edit(study.with_model(chosen.model), f"Chose the rule with {size_label(chosen)}.")
 
 
 def add_constraint(study: Study, constraint: Constraint) -> Edit:

@@ -24,5 +24,6 @@ def _supported(settings: Settings) -> Settings:
         variant=settings.variant if settings.variant in method.variants else method.variants[0],
         additivity=additivity,
         veto=settings.veto and method.veto,
+        prefer="closest" if settings.prefer == "shortest" and not method.oracle else settings.prefer,
         completion=settings.completion if free_to_complete else "recommended",
     )

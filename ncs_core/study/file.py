@@ -26,7 +26,7 @@ from ncs_core.study.schema import (
     require,
 )
 from ncs_core.study.study import Standing, Study
-from ncs_core.study.upgrades import from_version_1
+from ncs_core.study.upgrades import from_version_1, with_preference
 
 FORMAT = "ncs-study"
 SUFFIX = ".ncs.json"
@@ -86,7 +86,7 @@ def study_entry(study: Study) -> StudyEntry:
 
 def study_of(document: dict[str, Any], tables: Sequence[Table], version: int = VERSION) -> Study:
     """The inverse of `study_entry`. The study's own table comes first."""
-    entry = StudyEntry.model_validate(from_version_1(document, tables) if version == 1 else document)
+    entry = StudyEntry.model_validate(with_preference(from_version_1(document, tables) if version == 1 else document))
     scenarios = tuple(
         Scenario(
             each.name, tuple(SetRule(model_from_dict(c.to)) if isinstance(c, RuleEntry) else c for c in each.changes)
@@ -97,11 +97,7 @@ def study_of(document: dict[str, Any], tables: Sequence[Table], version: int = V
     if entry.result:
         model = None if entry.result.model is None else model_from_dict(entry.result.model)
         result = Result(**_fields(ResultEntry, entry.result, model=model))
-        if (
-            model
-            and entry.standing in (Standing.LEARNED, Standing.FIXED, Standing.EXAMPLE)
-            and model.matches_columns(tables[0])
-        ):
+        if model and not entry.standing.out_of_date and model.matches_columns(tables[0]):
             with suppress(InputError):  # a quota whose column has come to have blanks
                 result = result.explained(tables[0], entry.constraints if entry.standing is Standing.LEARNED else ())
     return Study(**_fields(StudyEntry, entry, table=tables[0], result=result, scenarios=scenarios))
@@ -117,7 +113,7 @@ def _check_claims(study: Study) -> None:
     known = all(names_only_known(each, study.table) for each in study.constraints + study.limits)
     known = known and study.lowest_funded in (None, *study.table.categories)
     require(known, "a constraint names something that the table lacks")
-    if study.standing in (Standing.EDITED, Standing.UNSOLVED):
+    if study.standing.out_of_date:
         return
     result = study.result
     if result is None or result.model is None:

@@ -83,6 +83,8 @@ class ResultEntry(Entry):
     overruled: list[str]
     cost: FiniteFloat
     lower_bound: FiniteFloat
+    closest_cost: FiniteFloat | None = None
+    proof_put_off: bool = False
     conflict: list[str]
     conflict_minimal: bool
     finished: bool

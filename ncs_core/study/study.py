@@ -4,12 +4,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
+import numpy as np
+
 from ncs_core.analysis import Question
 from ncs_core.budget import Budget
-from ncs_core.constraints import Constraint, Limit
+from ncs_core.constraints import Constraint, Limit, Quota
 from ncs_core.errors import InputError
 from ncs_core.examples import example, intro_model
-from ncs_core.learning import Result, Settings, forced_upsets, learn_with
+from ncs_core.learning import Earlier, Patience, Result, Settings, forced_upsets, learn_with
 from ncs_core.model import Model
 from ncs_core.model.edits import blank_model
 from ncs_core.problem import Table
@@ -23,13 +25,18 @@ INTRODUCTION = "The introductory example"
 
 
 class Standing(StrEnum):
-    """How a study's result relates to its table. The last two are out of date."""
+    """How a study's result relates to its table. The last three are out of date."""
 
     LEARNED = "learned"  # it follows the ratings
     FIXED = "fixed"  # someone entered, adopted or opened it, and no edit replaces it
     EXAMPLE = "example"  # the talk's own, which follows the ratings from the first edit
-    EDITED = "edited"  # the next rule should stay near the last
+    EDITED = "edited"  # the next rule should follow the last
+    NEAR = "near"  # someone chose the last rule, and the next should be as near to it as the ratings allow
     UNSOLVED = "unsolved"  # the next rule starts afresh
+
+    @property
+    def out_of_date(self) -> bool:
+        return self in (Standing.EDITED, Standing.NEAR, Standing.UNSOLVED)
 
 
 @dataclass(frozen=True)
@@ -66,7 +73,7 @@ class Study:
     @property
     def due(self) -> bool:
         """Whether it waits for a solve."""
-        return self.learnable and self.standing in (Standing.EDITED, Standing.UNSOLVED)
+        return self.learnable and self.standing.out_of_date
 
     @property
     def current(self) -> Result | None:
@@ -93,6 +100,11 @@ class Study:
         return Question(self.table, self.settings.rule_family, self.constraints, self.model)
 
     @property
+    def asked(self) -> Question:
+        """The question whatever rule is on screen."""
+        return Question(self.table, self.settings.rule_family, self.constraints)
+
+    @property
     def trial(self) -> Trial:
         """Where what-if changes start. With no rule, that is a blank one."""
         return Trial(self.table, self.last_model or blank_model(self.table))
@@ -102,14 +114,36 @@ class Study:
         return forced_upsets(model, self.table, self.constraints, self.question.family)
 
     @property
-    def task(self) -> tuple[Table, Settings, tuple[Constraint, ...], Model | None]:
-        """All that the next solve depends on, ending with the rule to stay near."""
-        near = None if self.standing is Standing.UNSOLVED else self.last_model
-        return self.table, self.settings, self.constraints, near
+    def task(self) -> tuple[Table, Settings, tuple[Constraint, ...], Earlier | None]:
+        """All that the next solve depends on."""
+        last = None if self.standing is Standing.UNSOLVED else self.last_model
+        # The nearest rule is a closest one, which would undo a trade of ratings for size.
+        trading = last and self.settings.may_trade(self.table) and last.overrules(self.table).sum() > 1
+        earlier = Earlier(last, nearest=self.standing is Standing.NEAR and not trading) if last else None
+        return self.table, self.settings, self.constraints, earlier
 
-    def solve(self, budget: Budget | None = None) -> Result:
-        table, settings, constraints, near = self.task
-        return learn_with(table, settings, constraints, budget or Budget(settings.time_limit), near)
+    def solve(self, budget: Budget | None = None, patience: Patience | None = None) -> Result:
+        table, settings, constraints, earlier = self.task
+        return learn_with(table, settings, constraints, budget or Budget(settings.time_limit), earlier, patience)
+
+    @property
+    def proof_due(self) -> bool:
+        """Whether the rule on screen came first, and its proof is still to come."""
+        return self.standing is Standing.LEARNED and self.current is not None and self.current.proof_put_off
+
+    def prove(self, budget: Budget) -> Result:
+        """The result with its proof. A rule that gave up ratings to be short stays, and only its counts are updated."""
+        first = self.current
+        assert first and first.model
+        settings = replace(self.settings, prefer="closest") if self.settings.balanced else self.settings
+        proven = learn_with(self.table, settings, self.constraints, budget, Earlier(first.model), Patience.PROOF)
+        bound = max(first.lower_bound, proven.lower_bound)
+        if first.closest_cost is not None:
+            proven = replace(first, closest_cost=min(first.closest_cost, proven.cost), proof_put_off=False)
+        elif proven.cost >= first.cost and settings.prefer != "shortest":
+            proven = replace(first, finished=proven.finished, proof_put_off=False)
+        assert proven.model
+        return replace(proven, lower_bound=bound, status=Result.of(proven.model, self.table, bound).status)
 
     def with_result(self, result: Result) -> "Study":
         return replace(self, result=result, standing=Standing.LEARNED)
@@ -142,6 +176,11 @@ class Study:
             return replace(edited, result=None, standing=Standing.UNSOLVED)
         if self.fixed:
             return edited.with_model(model)
+        if self.standing is Standing.LEARNED and edited._asks_the_same(self, model):
+            again = Result.of(model, table, self.result.lower_bound)
+            conflict = [renames.projects.get(name, name) for name in self.result.conflict]
+            carried = {field: getattr(again, field) for field in ("model", "overruled", "uncertain", "left_out")}
+            return replace(edited, result=replace(self.result, conflict=conflict, **carried))
         return replace(edited, result=replace(self.result, model=model))._edited()
 
     def with_constraints(self, constraints: Iterable[Constraint]) -> "Study":
@@ -166,10 +205,24 @@ class Study:
 
     def following(self, model: Model) -> "Study":
         """To be learned again, as near to `model` as the ratings allow."""
-        return replace(self.with_model(model), standing=Standing.EDITED)
+        return replace(self.with_model(model), standing=Standing.NEAR)
 
     def with_limits(self, limits: Iterable[Limit]) -> "Study":
         return replace(self, limits=tuple(dict.fromkeys(limits)))
+
+    def _asks_the_same(self, before: "Study", model: Model) -> bool:
+        """Whether an edit left alone all that the rule was learned from, so that the rule has no cause to move."""
+        if (self.constraints, self.table.criteria) != (before.constraints, before.table.criteria):
+            return False
+        if any(isinstance(each, Quota) for each in self.constraints) or replace(self.asked, model=model).broken:
+            return False
+        old, new = (
+            np.column_stack([each.scores, each.lowest, each.highest, each.confidence])[each.rated]
+            for each in (before.table, self.table)
+        )
+        same = np.array_equal(old[np.lexsort(old.T)], new[np.lexsort(new.T)], equal_nan=True)
+        released = before.table.locked.sum() > self.table.locked.sum()
+        return same and not released and not (self.table.locked & model.overrules(self.table)).any()
 
     def _edited(self) -> "Study":
         if self.fixed:

@@ -43,6 +43,12 @@ def from_version_1(study: dict[str, Any], tables: Sequence[Table]) -> dict[str, 
     return study | {"scenarios": scenarios, "standing": standing}
 
 
+def with_preference(study: dict[str, Any]) -> dict[str, Any]:
+    """A study whose settings name no preference was learned as the closest rule, and goes on so."""
+    settings = study.get("settings")
+    return study | {"settings": {"prefer": "closest"} | settings} if isinstance(settings, dict) else study
+
+
 def _differences(own: Table, theirs: Table, renames: Renames) -> list[Change]:
     """Scores and ratings of what `own` lacks are kept too, as changes that no longer apply."""
     names = [renames.projects.get(name, name) for name in theirs.names]

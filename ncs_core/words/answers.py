@@ -3,21 +3,40 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ncs_core.text import counted, listed
+from ncs_core.text import counted, listed, percent
 
 if TYPE_CHECKING:
     from ncs_core.analysis import Certainty, Comparison, Portfolio, Question
 
+_REMOTE = 0.05
+CHANCES_NOTE = "The chances are estimates, and allow for a committee that departs from its own rule."
 
-def certainty_phrase(sure: "Certainty") -> str:
-    """What follows "It gets"."""
+
+def proof_phrase(sure: "Certainty") -> str:
+    """What is proven."""
     if sure.possible is None:
-        return "a rating that was left undecided"
+        return "It is undecided what the other rules that fit give"
     if len(sure.possible) > 1:
-        shares = ", ".join(f"{label} {sure.shares[label]:.0%}" for label in sure.possible)
-        return f"{listed(sure.possible, 'or')}, depending on the rule (sampled rules: {shares})"
+        return f"Rules that fit give {listed(sure.possible, 'or')}"
     because = f", because of {listed(sure.forced_by)}" if sure.forced_by else ""
-    return f"{sure.possible[0]} in every rule that fits{because}"
+    return f"Every rule that fits gives {sure.possible[0]}{because}"
+
+
+def chances_phrase(sure: "Certainty") -> str:
+    """The likeliest first, without the remote ones."""
+    likely = sorted((each for each in sure.chances.items() if each[1] >= _REMOTE), key=lambda each: -each[1])
+    return ", ".join(f"{label} {percent(chance)}" for label, chance in likely)
+
+
+def certainty_sentences(sure: "Certainty") -> str:
+    close = f"A close call between {sure.verdict} and {sure.rival}. " if sure.rival else ""
+    return f"{close}{proof_phrase(sure)}. The chance that the committee gives each rating: {chances_phrase(sure)}."
+
+
+def verdict_headline(project: str, category: str, sure: "Certainty | None") -> str:
+    if sure and sure.rival:
+        return f"{project} is a close call: {category} by this rule, or {sure.rival}"
+    return f"{project} gets {category}"
 
 
 def basis_note(question: "Question") -> str:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from ncs_core.methods import COMPLETIONS, METHODS
+from ncs_core.methods import COMPLETIONS, METHODS, PREFERENCES
 from ncs_core.problem import NEVER
 from ncs_core.text import counted, listed, some_of
 from ncs_core.words.constraints import coalition_verdict
@@ -67,6 +67,7 @@ def settings_line(old: "Settings", new: "Settings") -> str:
             f"the kind of rule to {settings.family}",
             f"the formulation to {METHODS[settings.method].label}",
             f"the completion to {COMPLETIONS[settings.completion].label}",
+            f"the preference to {PREFERENCES[settings.prefer].label}",
             f"Strict {'on' if settings.strict else 'off'}",
             f"the time limit to {settings.time_limit:g} s",
             f"the seed to {settings.seed}",

@@ -3,11 +3,13 @@
 from typing import TYPE_CHECKING
 
 from ncs_core.problem import Table
-from ncs_core.text import listed
+from ncs_core.text import listed, some_of
+from ncs_core.words.explanations import enough, why_not_more
 
 if TYPE_CHECKING:
     from ncs_core.analysis.conflicts import Conflict
     from ncs_core.analysis.repairs import Repair
+    from ncs_core.analysis.suspects import Suspect
 
 
 def conflict_sentence(conflict: "Conflict") -> str:
@@ -40,3 +42,13 @@ def conflict_reasons(conflict: "Conflict") -> tuple[str, ...]:
 def repair_lines(table: Table, repair: "Repair") -> list[str]:
     ratings = [f"{name}: from {table.rating_label(table.row(name))} to {label}" for name, label in repair.ratings]
     return ratings + [f"Withdraw “{each}”" for each in repair.withdrawn]
+
+
+def suspect_reason(suspect: "Suspect") -> str:
+    if not (others := suspect.witnesses):
+        found = suspect.explanation
+        return f"By the rule, {enough(found)}." if suspect.too_low else why_not_more(found)
+    verb, many = "is" if len(others) == 1 else "are", some_of(others, 2)
+    if suspect.too_low:
+        return f"{many} {verb} better on no criterion, yet rated higher."
+    return f"{many} {verb} at least as good on every criterion, yet rated lower."

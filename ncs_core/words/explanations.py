@@ -16,13 +16,13 @@ if TYPE_CHECKING:
 
 def why(found: "Explanation") -> str:
     lead = f"{found.project} gets {found.category}"
-    sentence = f"{lead}: {_enough(found)}." if found.level else f"{lead}, the lowest category."
+    sentence = f"{lead}: {enough(found)}." if found.level else f"{lead}, the lowest category."
     if found.hoped > found.level:
         return f"{sentence} Its missing scores could lift it to {found.model.categories[found.hoped]}."
     return sentence
 
 
-def _enough(found: "Explanation") -> str:
+def enough(found: "Explanation") -> str:
     if not found.enough:
         return "this rule asks nothing for it"
     upset, has = found.model.effective_upset(found.level - 1), condition(found.model, found.level - 1, found.enough)

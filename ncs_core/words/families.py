@@ -1,10 +1,12 @@
 """The kinds of rule."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ncs_core.methods import VARIANTS
 
 if TYPE_CHECKING:
+    from ncs_core.analysis.families import FamilyFit
     from ncs_core.family import Family
 
 
@@ -24,3 +26,14 @@ def family_about(family: "Family") -> str:
         if family.additivity > 1:
             about += " Criteria that are met together can add or lose points."
     return f"{about} One very bad score can rule a category out." if family.veto else about
+
+
+def recommendation(current: "FamilyFit", better: "FamilyFit | None") -> str:
+    old = current.settings.rule_family
+    if better is None:
+        return f"No kind of rule predicts these ratings clearly better than {old}"
+    new = better.settings.rule_family
+    change = str(new)
+    if replace(new, veto=old.veto) == old:
+        change = "Allowing a veto" if new.veto else "Doing without vetoes"
+    return f"{change} would be right more often: {better.accuracy:.0%} against {current.accuracy:.0%}"

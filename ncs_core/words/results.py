@@ -33,12 +33,31 @@ def headline(result: "Result", *, fixed: bool = False) -> str:
             return f"{cause}: changing {counted(changed, 'rating')} costs the least confidence{apart}"
         case "optimal":
             return f"{cause}: {changed:,} must change{apart}"
+    if result.closest_cost is not None:
+        return f"{_both_counts(result)}{apart}"
     restored += f" and keeps {quota}{apart}" if result.quotas else apart
     if not bound:
         return restored if fixed else f"{restored}; a better one may exist"
     if weighted:
         return f"{restored}; a confidence of at least {bound:g} must give way"
     return f"{restored}; at least {bound:,.0f} must change"
+
+
+def _both_counts(result: "Result") -> str:
+    """What a short rule gives up, and what the closest one must."""
+    least, closest = result.lower_bound, result.closest_cost
+    lead = f"This short rule overrules {len(result.overruled):,} of {result.ratings:,} ratings"
+    if result.cost != len(result.overruled):
+        lead += f", with a confidence of {result.cost:g}"
+    if least == closest:
+        return f"{lead}; the closest overrules {least:,g}"
+    return f"{lead}; the closest overrules {least:,g} to {closest:,g}"
+
+
+def size_label(result: "Result") -> str:
+    """'4 thresholds, 2 overruled'."""
+    size = result.model.size if result.model else 0
+    return f"{counted(size, 'threshold')}, {f'{len(result.overruled):,}' if result.overruled else 'none'} overruled"
 
 
 def caveats(result: "Result") -> list[str]:

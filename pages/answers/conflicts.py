@@ -9,6 +9,7 @@ from ncs_core.study import Study, actions
 from ncs_core.tables import table_cells
 from ncs_core.text import counted, listed
 from ncs_core.words.results import NO_RULE_FITS
+from pages.answers.suspects import show_suspects
 from pages.answers.ways_out import show_locks, show_repairs, show_richer_families
 from pages.common import bound, session, work
 from pages.common.widgets import escape_markdown, name_width
@@ -37,6 +38,10 @@ study = session.current_study()
 table, question = study.table, study.question.about_ratings
 limit = st.session_state.get("conflict-limit", 6)
 rule, top = st.container(), st.container()
+many = not study.fixed and len(study.question.overruled) > analysis.MANY_OVERRULED
+if many:
+    top.header(escape_markdown(study.headline), anchor=False)
+    show_suspects(study)
 left, right = st.columns([5, 6], gap="medium")
 with right:
     conflicts = work.answer(analysis.conflicts_of, question, limit, label="Looking for conflicts")
@@ -52,7 +57,8 @@ if none:
     top.page_link("pages/workbench/page.py", label="See the rule", icon=":material/arrow_forward:")
 if not conflicts:
     st.stop()
-top.header(NO_RULE_FITS, anchor=False)
+if not many:
+    top.header(NO_RULE_FITS, anchor=False)
 
 with right:
     count = counted(len(conflicts), "conflict")
@@ -68,6 +74,6 @@ with right:
     if not conflicts.complete:
         st.button("Show more conflicts", on_click=lambda: st.session_state.update({"conflict-limit": 2 * limit}))
 with left:
-    repairs = show_repairs(question, top)
+    repairs = [] if many else show_repairs(question, top)
     show_locks(question, repairs, conflicts)
     show_richer_families(question)

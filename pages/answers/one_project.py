@@ -13,7 +13,7 @@ from ncs_core.model import Model
 from ncs_core.study import Study
 from ncs_core.study.changes import SetRating, SetScore
 from ncs_core.tables.typed_input import score_text
-from ncs_core.words.answers import basis_note, certainty_phrase
+from ncs_core.words.answers import CHANCES_NOTE, basis_note, certainty_sentences, verdict_headline
 from ncs_core.words.explanations import improvement_line, more_ways, slack_sentence
 from pages.answers.draft import current_draft
 from pages.common import bound, work
@@ -30,9 +30,10 @@ def show_project(study: Study, model: Model, bar: DeltaGenerator) -> None:
         "Project", names, key="project", label_visibility="collapsed", width=320, persist_state="session"
     )
     why, row = analysis.explain(model, table, project), table.row(project)
+    open_ = not table.rated[row] or project in study.question.overruled or table.lowest[row] != table.highest[row]
     left, right = st.columns(2, gap="medium")
     with left:
-        st.header(escape_markdown(f"{project} gets {why.category}"), anchor=False)
+        heading = st.empty()
         verdict = "which this rule overrules" if project in study.question.overruled else "which this rule restores"
         if model.depends_on_missing(table)[row]:
             verdict = "which holds in this rule only for some values of its missing scores"
@@ -45,9 +46,15 @@ def show_project(study: Study, model: Model, bar: DeltaGenerator) -> None:
             st.markdown(f"**How far may it slip?** {escape_markdown(sentence)}")
     with right:
         _show_picture(study, model, project, why.level)
-    if not table.rated[row] or project in study.question.overruled or table.lowest[row] != table.highest[row]:
-        with left:
-            _show_certainty(study, project)
+    with left:
+        sure = _show_certainty(study, project) if open_ else None
+    # Until the chances are in, the heading claims no more than the rule's own verdict.
+    title = (
+        f"{project}: {why.category} by this rule"
+        if open_ and not sure
+        else verdict_headline(project, why.category, sure)
+    )
+    heading.header(escape_markdown(title), anchor=False)
 
 
 def _show_ways_up(study: Study, why: Explanation) -> None:
@@ -84,14 +91,14 @@ def _show_ways_up(study: Study, why: Explanation) -> None:
         )
 
 
-def _show_certainty(study: Study, project: str) -> None:
+def _show_certainty(study: Study, project: str) -> analysis.Certainty | None:
     if not (found := work.answer(analysis.how_sure, study.question, [project], True, label="Trying each category")):
-        return
+        return None
     sure, categories = found[project], study.table.categories
-    st.markdown(f"**How sure?** {escape_markdown(f'It gets {certainty_phrase(sure)}.')}")
-    if sure.forced_by is None:
-        chart(shares_figure({project: list(sure.shares.values())}, categories, dark=is_dark()), key="shares")
-    st.caption(basis_note(study.question))
+    st.markdown(f"**How sure?** {escape_markdown(certainty_sentences(sure))}")
+    chart(shares_figure({project: list(sure.chances.values())}, categories, dark=is_dark()), key="shares")
+    st.caption(f"{CHANCES_NOTE} {basis_note(study.question)}")
+    return sure
 
 
 def _show_picture(study: Study, model: Model, project: str, level: int) -> None:

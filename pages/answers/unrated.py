@@ -7,8 +7,8 @@ from ncs_core import analysis
 from ncs_core.figures import shares_figure
 from ncs_core.model import Model
 from ncs_core.study import Study, actions
-from ncs_core.text import listed
-from ncs_core.words.answers import basis_note
+from ncs_core.text import listed, percent
+from ncs_core.words.answers import CHANCES_NOTE, basis_note
 from pages.common import bound, work
 from pages.common.charts import chart
 from pages.common.widgets import escape_markdown, is_dark, name_width
@@ -38,18 +38,19 @@ def show_unrated(study: Study, model: Model) -> None:
         given = [found[name].possible or ["undecided"] for name in ranking]
         columns = {
             "This rule": labels,
+            "Chance": [percent(found[name].chances[labels[name]]) for name in ranking],
+            "Close call with": [found[name].rival or "" for name in ranking],
             "Rules that fit give": [
                 "any rating" if tuple(each) == table.categories else listed(each, "or") for each in given
             ],
-            "Samples that agree": [f"{found[name].shares[labels[name]]:.0%}" for name in ranking],
         }
         narrow = {"_index": st.column_config.Column(width=name_width(ranking))}
         st.dataframe(pd.DataFrame(columns), row_height=30, column_config=narrow)
         cut = f"These are the {_LISTED} most disputed of {len(everyone):,}. " if len(everyone) > _LISTED else ""
-        st.caption(f"{cut}The categories are proven; the shares are estimates. {basis_note(question)}")
+        st.caption(f"{cut}What rules that fit give is proven. {CHANCES_NOTE} {basis_note(question)}")
     with left:
-        st.markdown("**What sampled rules give,** the most disputed projects first")
-        drawn = {name: list(found[name].shares.values()) for name in ranking[:_DRAWN]}
+        st.markdown("**The chance that the committee gives each rating,** the most disputed projects first")
+        drawn = {name: list(found[name].chances.values()) for name in ranking[:_DRAWN]}
         chart(shares_figure(drawn, table.categories, dark=is_dark()), key="shares")
 
 

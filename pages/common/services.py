@@ -17,8 +17,8 @@ from ncs_core.server.launch import is_shared
 from ncs_core.store.store import Store
 
 store = Store()
-# Apart, so that long questions never keep an edit waiting for its rule.
-solves, answers = Jobs(), Jobs()
+# Apart, so that long questions and proofs never keep an edit waiting for its rule.
+solves, answers, proofs = Jobs(), Jobs(), Jobs(workers=1)
 downloads = Downloads()
 routes = [Route(DOWNLOADS + "{token}", downloads.answer)]
 
@@ -35,6 +35,7 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     yield
     solves.close()
     answers.close()
+    proofs.close()
     store.database.close()
 
 

@@ -65,7 +65,7 @@ def desk() -> Desk:
     if owner is None:
         raise Denied("Only the facilitator can do this.")
     if own.desk is None:
-        own.desk = Desk(services.store, services.solves, owner)
+        own.desk = Desk(services.store, services.solves, services.proofs, owner)
     return own.desk
 
 

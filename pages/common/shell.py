@@ -1,11 +1,13 @@
 """What happens around every page: the role check, catching up with the store, actions, and messages."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import streamlit as st
 from streamlit.delta_generator_singletons import context_dg_stack, get_default_dg_stack_value
 
 from ncs_core.server.access import Visitor
+from ncs_core.server.jobs import Busy
 from ncs_core.store.database import StoreError
 from pages.common import bound, services, session, work
 from pages.common.change_line import ask_first, show_change_line
@@ -74,7 +76,7 @@ def run_ballot(page: st.Page) -> None:
 
 @st.fragment(run_every=_WATCH_SECONDS)
 def _watch(fault_shown: bool) -> None:
-    """Between runs: stop the work that the page no longer asks for, and follow what other tabs do to the study."""
+    """Between runs: stop the work that the page no longer asks for, start a proof, and follow the stored study."""
     tab = session.tab()
     if tab.drawing or tab.desk is None:
         return
@@ -82,5 +84,7 @@ def _watch(fault_shown: bool) -> None:
         if not job.done:
             services.answers.drop(job)
     tab.started = set(tab.asked)
+    with suppress(Busy):
+        tab.desk.proving()
     if fault_shown != (tab.desk.fault is not None) or tab.desk.behind():
         st.rerun()

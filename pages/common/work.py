@@ -40,16 +40,11 @@ def answer(
 
     If it raises Undecided, this draws a notice that says so, and returns the `partial` answer.
     """
-    tab, desk = session.tab(), session.desk()
-    limit = desk.study.settings.time_limit if seconds is None else seconds
-    key = (desk.owner, function, arguments, limit)
     try:
-        job = services.answers.submit(key, lambda budget: function(*arguments, **{keyword: budget}), seconds=limit)
+        job = _started(function, arguments, seconds, keyword)
     except Busy as error:
         show_error(error)
         return None
-    tab.started.add(job)
-    tab.asked.add(job)
     if not _ends_soon(job, wait):
         _progress(job, label)
         return None
@@ -64,6 +59,36 @@ def answer(
             st.button("Try again", key=_widget_key("again", job), on_click=services.answers.drop, args=(job,))
         return error.partial
     return None
+
+
+def aside(function: Callable[..., T], *arguments: object, wait: float = 0) -> T | None:
+    """The same for an answer that the page can do without: nothing is drawn until it comes, or if it never does.
+
+    Without `wait`, this only starts the work, for a later call to collect.
+    """
+    with suppress(InputError, Undecided):
+        job = _started(function, arguments, None, "budget")
+        if _ends_soon(job, wait):
+            return job.outcome()
+        if wait:
+            _rerun_after(job)
+    return None
+
+
+def _started(function: Callable[..., T], arguments: tuple[object, ...], seconds: float | None, keyword: str) -> Job[T]:
+    tab, desk = session.tab(), session.desk()
+    limit = desk.study.settings.time_limit if seconds is None else seconds
+    key = (desk.owner, function, arguments, limit)
+    job = services.answers.submit(key, lambda budget: function(*arguments, **{keyword: budget}), seconds=limit)
+    tab.started.add(job)
+    tab.asked.add(job)
+    return job
+
+
+@st.fragment(run_every=_POLL_SECONDS)
+def _rerun_after(job: Job[Any]) -> None:
+    if job.done:
+        st.rerun()
 
 
 def await_solve(desk: Desk) -> None:

@@ -1,15 +1,21 @@
-"""The first two lines of the Workbench: what was found, and what to make of it."""
+"""The first lines of the Workbench: what was found, and what to make of it."""
 
 import streamlit as st
 
+from ncs_core.analysis import MANY_OVERRULED, Outlook
 from ncs_core.constraints import Constraint
 from ncs_core.learning import Result, Status
 from ncs_core.study import Standing, Study
 from ncs_core.text import counted, some_of
+from ncs_core.words.outlook import outlook_sentence
 from ncs_core.words.results import NO_RULE_FITS, caveats
 from pages.common.widgets import escape_markdown
 
 _NAMED = 4
+_ESTIMATE = (
+    "An estimate from the ratings so far, with a range that holds the truth about four times in five. "
+    "A project is settled when every rule that fits gives it the same rating."
+)
 
 
 def show_headline(study: Study) -> None:
@@ -46,21 +52,26 @@ def show_findings(study: Study) -> None:
             "This app finds the rule behind a committee's ratings. **Open…** your own spreadsheet, "
             "press **Learn the rule**, or double-click a cell to change it."
         )
-    elif study.table.rated.sum() <= len(study.table.criteria) or len(set(study.table.lowest[study.table.rated])) < 2:
-        st.markdown("These ratings say little, so **this rule is mostly a guess**. Rate more projects, good and bad.")
     else:
         st.markdown("Double-click a cell to change it, and the rule follows. Other rules may fit these ratings too.")
+
+
+def show_outlook(outlook: Outlook | None) -> None:
+    if outlook:
+        st.markdown(escape_markdown(outlook_sentence(outlook)), help=_ESTIMATE)
 
 
 def _findings(result: Result, broken: list[Constraint]) -> list[str]:
     findings = []
     if not result.finished:
         findings.append("**The search was cut short,** by Stop or by the time limit in Settings.")
+    if result.proof_put_off:
+        findings.append("*Still searching for a closer rule.*")
     if result.overruled:
         findings.append(f":red[**Overruled (≠):**] {escape_markdown(some_of(result.overruled, _NAMED))}.")
     if broken:
         findings.append(f":red[**Broken:**] {escape_markdown(some_of([f'“{each}”' for each in broken], 2))}.")
-    if result.conflict:
+    if result.conflict and len(result.overruled) <= MANY_OVERRULED:
         together = {1: "", 2: "both "}.get(len(result.conflict), "all ")
         findings.append(f"**Why:** {escape_markdown(some_of(result.conflict, 2 * _NAMED))} cannot {together}hold.")
     findings += map(escape_markdown, caveats(result))

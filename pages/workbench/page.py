@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from ncs_core.analysis import outlook_of
 from pages.common import session, work
 from pages.common.widgets import show_rule
 from pages.workbench import dialogs
@@ -9,9 +10,11 @@ from pages.workbench.analyst import show_analysis
 from pages.workbench.columns import columns_dialog
 from pages.workbench.editor import show_editor
 from pages.workbench.opening import open_dialog
-from pages.workbench.outcome import show_findings, show_headline
+from pages.workbench.outcome import show_findings, show_headline, show_outlook
 from pages.workbench.pictures import show_pictures
 from pages.workbench.toolbar import show_toolbar
+
+_SECONDS_FOR_OUTLOOK = 0.3
 
 # The editor must keep its place among the page's elements, or it is rebuilt under the user's fingers.
 with st.container(gap=None):
@@ -20,8 +23,11 @@ with st.container(gap=None):
         model = work.current_model(explain=False)
         study = session.current_study()
         show_findings(study)
+    trust = st.container(key="trust")
 with headline:
     show_headline(study)
+if model:
+    work.aside(outlook_of, study.question)  # while the table is drawn
 
 left, right = st.columns(2, gap="medium")
 with left:
@@ -36,9 +42,12 @@ with left:
         if details.open:
             with details:
                 show_analysis(study, study.current)
+with trust:
+    outlook = work.aside(outlook_of, study.question, wait=_SECONDS_FOR_OUTLOOK) if model else None
+    show_outlook(outlook)
 with right:
     if model:
-        show_pictures(study, model)
+        show_pictures(study, model, outlook)
     else:
         st.caption("The profiles and the Hasse diagram appear here once there is a rule.")
 

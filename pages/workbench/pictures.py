@@ -1,8 +1,11 @@
 """The model as profiles and as a Hasse diagram. Only the open tab is drawn."""
 
+from typing import Any
+
 import numpy as np
 import streamlit as st
 
+from ncs_core.analysis import Outlook
 from ncs_core.budget import Budget
 from ncs_core.figures import criterion_stars, hasse, profiles_figure, projects_on
 from ncs_core.learning import as_votes
@@ -27,7 +30,7 @@ _STAR_ROWS = 1000
 _STAR_COLUMNS = 4
 
 
-def show_pictures(study: Study, model: Model) -> None:
+def show_pictures(study: Study, model: Model, outlook: Outlook | None) -> None:
     table, overruled = study.table, study.result.overruled if study.result else []
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         view = views("picture", "Profiles", "Hasse diagram")
@@ -36,7 +39,11 @@ def show_pictures(study: Study, model: Model) -> None:
     if boundary is not None:
         _show_hasse(study, model, boundary, chosen, overruled)
         return
-    chart(profiles_figure(model, table, chosen=chosen, overruled=overruled, dark=is_dark()), key="profiles")
+    marks: dict[str, Any] = {"chosen": chosen, "overruled": overruled, "dark": is_dark()}
+    chart(
+        profiles_figure(model, table, ranges=outlook.ranges if outlook else None, plausible=True, **marks),
+        key="profiles",
+    )
     st.markdown("**Stars per criterion**", help="The category that each score would earn on its criterion alone.")
     first = dict.fromkeys([*chosen, *overruled[:_STAR_ROWS], *table.names[:_STAR_ROWS]])
     rows = sorted(map(table.row, first)) if len(table) > _STAR_ROWS else np.arange(len(table))

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from ncs_core.learning import Settings
-from ncs_core.methods import COMPLETIONS, METHODS, VARIANTS, Choice
+from ncs_core.methods import COMPLETIONS, METHODS, PREFERENCES, VARIANTS, Choice
 from ncs_core.study import actions
 from pages.common import bound, session
 
@@ -28,11 +28,15 @@ def show_settings(settings: Settings) -> None:
         _choose("additivity", "Weights", given | _WEIGHTS, additivity)
         veto = "One very bad score may rule a project out."
         st.toggle("Allow vetoes", settings.veto, key=_key("veto", settings.veto), help=veto)
-        strict = "Restore every rating or give no rule, instead of overruling as few as possible."
+        strict = "Restore every rating or give no rule, instead of overruling some."
         st.toggle("Strict", settings.strict, key=_key("strict", settings.strict), help=strict)
     with search:
+        _choose("prefer", "Preference", PREFERENCES, settings.prefer)
+        if settings.prefer == "balanced" and not settings.balanced and METHODS[settings.method].oracle:
+            st.caption("With this formulation or completion, the rule is the closest.")
         _choose("method", "Formulation", METHODS, settings.method)
         _choose("completion", "Completion", COMPLETIONS, settings.completion)
+    with rule:
         left, right = st.columns(2)
         limit, seed = min(max(float(settings.time_limit), 0.1), _LONGEST_SECONDS), min(settings.seed, 2**53 - 1)
         left.number_input("Time limit (s)", 0.1, _LONGEST_SECONDS, limit, 10.0, "%g", key=_key("time_limit", limit))

@@ -11,6 +11,7 @@ from click.testing import CliRunner
 
 import ncs_core
 from ncs_core.cli import ncs
+from ncs_core.experiments.generator import draw, plant
 from ncs_core.store.store import Store
 from ncs_core.study import Study
 
@@ -186,3 +187,21 @@ def test_a_long_answer_is_cut_short_and_weights_are_just_said():
     text = run("explain", "t.csv", table.names[table.lowest.argmin()], "--model", "m.json", "--time-limit", "2")
     assert text.count("\n  - ") == 5 and "more" in text
     assert "already in weights" in run("learn", "t.csv", "--model", "m.json", "--weights")
+
+
+def test_learn_says_how_sure_and_takes_a_preference():
+    text = run("learn", CLEAN, "-o", "model.json")
+    assert "On new projects it should be right about" in text.splitlines()[1]
+    assert "plausible ranges" in text
+    assert run("learn", CLEAN, "--prefer", "shortest", "--json")["size"] == 4
+    assert run("learn", CLEAN, "--model", "model.json", "--follow") == text
+    assert "--model" in run("learn", CLEAN, "--follow", code=2)
+    assert [len(each["overruled"]) for each in run("shorter", CONFLICTS, "--json")][-1] == 2
+
+
+def test_many_conflicts_give_suspects_in_place_of_repairs():
+    ncs_core.write_table(draw(plant(4, 3), 80, noise=0.15), "noisy.csv")
+    lines = run("repairs", "noisy.csv").splitlines()
+    assert lines[0].endswith("The likeliest slips come first:")
+    assert len(lines) - 1 == len(run("learn", "noisy.csv", "--json")["overruled"])
+    assert run("repairs", "noisy.csv", "--whole").startswith("1. ")

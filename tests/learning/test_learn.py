@@ -92,7 +92,7 @@ def test_the_bounds_close_in_and_stop_keeps_them():
                 budget.stop()
 
     budget = ncs.Budget(on_progress=watch)
-    result = ncs.learn(draw(plant(7, 3), 600, noise=0.1), time_limit=budget)
+    result = ncs.learn(draw(plant(7, 3), 600, noise=0.1), prefer="closest", time_limit=budget)
     lower, upper = map(list, zip(*seen, strict=True))
     assert (lower, upper) == (sorted(lower), sorted(upper, reverse=True))
     assert (result.status, result.lower_bound) == ("best-found", 12)

@@ -11,46 +11,79 @@ from ncs_core.family import Family
 from ncs_core.learning.sampling.posterior import Posterior
 from ncs_core.problem import Criterion, Table
 from ncs_core.sat.demands import Demands
+from tests.enumeration import random_table
 
 
 def sampled(table, family=None, constraints=(), seed=0):
-    return Posterior(Demands(table, constraints), family or Family(), ncs.Budget(), seed=seed)
+    demands = Demands(table, constraints)
+    return Posterior(demands, family or Family(), ncs.Budget(), claims=demands.stated, seed=seed)
+
+
+def shares_of(posterior):
+    return posterior.shares(posterior.demands.ranking.worst)
 
 
 def models_of(posterior):
-    """Each sample with its weight."""
     categories, ranking = posterior.demands.table.categories, posterior.demands.ranking
-    for chains, odds in posterior.samples:
-        if odds > 1e-3:
-            for row in range(chains.number):
-                yield chains.take([row]).first(ranking).in_units(categories), odds / chains.number
+    return [each.model(row, ranking).in_units(categories) for each in posterior.samples for row in range(each.number)]
 
 
-@pytest.mark.parametrize(("variant", "additivity"), list(product(["uc", "uv", "ncs"], [None, 1])))
-def test_samples_are_models_of_the_family_that_fit_and_give_the_shares(variant, additivity):
-    table, family = draw(plant(4, 3, variant=variant, seed=2), 25), Family.of(variant, additivity)
-    posterior, shares, fitting = sampled(table, family), np.zeros((25, 3)), 0
-    for model, weight in models_of(posterior):
-        assert family.contains(model.checked())
-        shares[np.arange(25), model.sort(table.scores)] += weight
-        fitting += weight * (not model.overrules(table).any())
-    assert fitting > 0.8
-    assert posterior.category_shares(np.arange(25)) == pytest.approx(shares / shares[0].sum())
+@pytest.mark.parametrize(
+    ("variant", "additivity", "veto"), list(product(["uc", "uv", "ncs"], [None, 1], [False, True]))
+)
+def test_samples_are_models_of_the_family_that_fit_and_give_the_shares(variant, additivity, veto):
+    table, family = draw(plant(4, 3, variant=variant, seed=2), 25), Family.of(variant, additivity, veto)
+    models = models_of(posterior := sampled(table, family))
+    assert all(family.contains(model.checked()) for model in models)
+    assert any(model.tolerated for model in models) == veto
+    assert np.mean([not model.overrules(table).any() for model in models]) > 0.8
+    given = np.array([model.sort(table.scores) for model in models])
+    assert shares_of(posterior) == pytest.approx((given[..., None] == np.arange(3)).mean(axis=0))
+
+
+@pytest.mark.parametrize("variant", ["uc", "uv", "ncs"])
+def test_the_energy_kept_up_move_by_move_is_that_of_the_model(variant):
+    table = random_table(3, projects=30, values=5, kinds=("max", "min", "peak"))
+    quota = ncs.Quota("★★", at_most=8)
+    posterior = sampled(table, Family.of(variant, veto=True), [quota])
+    space, data = posterior.space, posterior.data
+    for chains in posterior.drawn:
+        running = space.sweep(data, chains, np.full(5, 0.3))[:, -1]
+        assert running == pytest.approx(space.energies(data, chains))
+        for row in range(0, chains.number, 20):
+            given = chains.model(row, space.ranking).in_units(table.categories).sort(table.scores)
+            over = max(0, (given > 0).sum() - 8) * 4 * posterior.demands.switches / 30
+            assert running[row] == pytest.approx((given != table.lowest).sum() + over)
 
 
 def test_a_threshold_is_equally_likely_anywhere_in_its_gap():
     table = Table.of([Criterion("a")], np.arange(11.0), ("no", "yes"), [0, *[-1] * 9, 1])
-    shares = np.mean([sampled(table, seed=seed).category_shares(np.arange(11))[:, 1] for seed in range(12)], axis=0)
+    shares = np.mean([shares_of(sampled(table, seed=seed))[:, 1] for seed in range(12)], axis=0)
     assert shares == pytest.approx(np.arange(11) / 10, abs=0.05)
 
 
-def test_samples_keep_a_bound_on_a_threshold():
-    table, belief = ncs.example("committee"), ncs.Threshold("Impact", "★★★", at_least=7, at_most=7.2)
-    assert all(belief.holds(model, table) for model, _ in models_of(sampled(table, constraints=[belief])))
-    assert not all(belief.holds(model, table) for model, _ in models_of(sampled(table)))
+@pytest.mark.parametrize(
+    "belief",
+    [
+        ncs.Threshold("Impact", "★★★", at_least=7, at_most=7.2),
+        ncs.Required("Jobs", category="★★★"),
+        ncs.Heavier("Jobs", "Impact"),
+        ncs.Quota("★★★", at_most=8),
+        ncs.Quota("★★", at_least=20),
+    ],
+    ids=str,
+)
+def test_samples_keep_a_belief_or_a_quota(belief):
+    table, family = ncs.example("committee"), Family(additivity=1)
+    kept, by_chance = (
+        np.mean([belief.holds(model, table) for model in models_of(sampled(table, family, each))])
+        for each in ([belief], [])
+    )
+    assert kept > 0.95
+    assert by_chance < 0.6
 
 
 def test_a_seed_repeats_and_another_differs():
     table = ncs.example("committee")
-    first, again, other = (sampled(table, seed=seed).category_shares(np.arange(25)).tolist() for seed in (0, 0, 1))
+    first, again, other = (shares_of(sampled(table, seed=seed)).tolist() for seed in (0, 0, 1))
     assert first == again != other

@@ -28,7 +28,9 @@ def test_it_has_every_part_and_keeps_text_as_text():
         "2 must change",
         "School kitchens: the committee gave ★, and the rule gives ★★★.",
         "The best selection has 3 projects: 3 rated ★★★.",
-        "depending on the rule",
+        "Rules that fit give",
+        "On new projects it should be right about",
+        "with their plausible ranges",
         "<th>seed</th>",
     ):
         assert part in report

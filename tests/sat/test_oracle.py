@@ -50,11 +50,8 @@ def test_one_oracle_answers_any_run_of_questions(family):
 def test_the_arguments_of_one_call_do_not_outlast_it():
     scores = np.array([[1, 1, 0, 0], [0, 0, 1, 1], [1, 0, 1, 0], [0, 1, 0, 1], [1, 0, 0, 1], [0, 1, 1, 0]])
     table = ncs.Table.of(random_table(0, criteria=4).criteria, scores, ("no", "yes"), [1, 1, 0, 0, 0, 0])
-    demands, stopped = Demands(table), ncs.Budget()
-    stopped.stop()
+    demands = Demands(table)
     with Oracle(demands, Family(additivity=1), ncs.Budget()) as oracle:
-        with pytest.raises(ncs.Undecided):
-            oracle.solve(demands.stated, budget=stopped)
         with pytest.raises(OutOfEffort):
             oracle.solve(demands.stated, effort=0)
         assert isinstance(oracle.solve(demands.stated, any_upsets=True), Fit)

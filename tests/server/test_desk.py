@@ -4,11 +4,13 @@ import pytest
 
 from ncs_core.constraints import Coalition
 from ncs_core.errors import InputError, StaleRevision, Undecided
+from ncs_core.experiments.generator import draw, plant
+from ncs_core.learning import Patience, Settings, learn
 from ncs_core.server.desk import Desk, Objection
 from ncs_core.server.jobs import Busy, Jobs
 from ncs_core.store.keys import Denied
 from ncs_core.store.store import Store
-from ncs_core.study import actions
+from ncs_core.study import Study, actions
 from ncs_core.study.file import study_from_json
 from ncs_core.study.study import INTRODUCTION
 
@@ -25,7 +27,7 @@ def jobs():
 @pytest.fixture
 def desk(store, jobs, intro):
     store.create("ann", intro)
-    return Desk(store, jobs, "ann")
+    return Desk(store, jobs, Jobs(), "ann")
 
 
 def until_stopped(budget):
@@ -107,7 +109,7 @@ def test_a_job_that_lost_its_slot_hands_nothing_on(jobs):
 
 
 def test_a_first_visit_gets_the_talks_model(store, jobs, intro):
-    assert Desk(store, jobs, "new").study.model == intro.model
+    assert Desk(store, jobs, Jobs(), "new").study.model == intro.model
 
 
 def test_a_result_is_stored_even_if_its_tab_has_gone(desk, store):
@@ -119,7 +121,7 @@ def test_a_result_is_stored_even_if_its_tab_has_gone(desk, store):
 
 def test_a_solve_that_a_restart_cut_short_starts_again(store, jobs, intro):
     store.create("ann", intro.afresh())
-    assert solved(Desk(store, jobs, "ann")).result.status == "exact"
+    assert solved(Desk(store, jobs, Jobs(), "ann")).result.status == "exact"
 
 
 def test_contradicting_constraints_give_an_error_and_no_model(desk):
@@ -134,7 +136,7 @@ def test_contradicting_constraints_give_an_error_and_no_model(desk):
 
 
 def test_an_action_keeps_what_another_tab_did_unseen(desk, store, jobs):
-    act(Desk(store, jobs, "ann"), actions.rate, "p2", "★★")
+    act(Desk(store, jobs, Jobs(), "ann"), actions.rate, "p2", "★★")
     rerate(desk, "★★★")
     assert [rating(store.latest("ann").study, name) for name in ("p1", "p2")] == ["★★★", "★★"]
 
@@ -143,7 +145,7 @@ def test_an_action_keeps_what_another_tab_did_unseen(desk, store, jobs):
 def test_undo_takes_back_nothing_that_the_person_has_not_seen(desk, store, jobs, refreshed):
     drawn = desk.epoch
     rerate(desk, "★★★")
-    act(Desk(store, jobs, "ann"), actions.rate, "p2", "★★")
+    act(Desk(store, jobs, Jobs(), "ann"), actions.rate, "p2", "★★")
     if refreshed:
         desk.refresh()
     with pytest.raises(StaleRevision):
@@ -195,7 +197,7 @@ def test_unsaved_work_that_another_tab_overtook_becomes_its_own_study(desk, stor
     fill_disk(store)
     rerate(desk, "★")
     fill_disk(store, False)
-    rerate(Desk(store, jobs, "ann"), "★★★")
+    rerate(Desk(store, jobs, Jobs(), "ann"), "★★★")
     desk.refresh()
     kept = {
         each.name.removeprefix(INTRODUCTION): rating(store.load("ann", each.id).study) for each in store.studies("ann")
@@ -205,7 +207,7 @@ def test_unsaved_work_that_another_tab_overtook_becomes_its_own_study(desk, stor
 
 def test_the_app_works_with_no_store_at_all(tmp_path, jobs):
     (tmp_path / "file").touch()
-    desk = Desk(Store(tmp_path / "file" / "studies.sqlite"), jobs, "ann")
+    desk = Desk(Store(tmp_path / "file" / "studies.sqlite"), jobs, Jobs(), "ann")
     rerate(desk, "★")
     desk.refresh()
     assert desk.fault
@@ -217,8 +219,34 @@ def test_the_app_works_with_no_store_at_all(tmp_path, jobs):
 def test_a_damaged_study_does_not_lock_its_owner_out(desk, store, jobs):
     with store.database.writing() as db:
         db.execute("UPDATE steps SET document = '{}'")
-    desk = Desk(store, jobs, "ann")
+    desk = Desk(store, jobs, Jobs(), "ann")
     assert "damaged" in str(desk.fault)
     rerate(desk, "★")
     desk.refresh()
     assert (desk.fault, rating(store.latest("ann").study)) == (None, "★")
+
+
+@pytest.mark.parametrize("prefer", ["balanced", "closest"])
+def test_a_first_rule_comes_before_its_proof_which_an_edit_drops(store, jobs, prefer, monkeypatch):
+    monkeypatch.setattr(Patience.FIRST_RULE, "to_prove", 0)
+    monkeypatch.setattr(Patience.FIRST_RULE, "to_bound", 0)
+    table = draw(plant(5, 3), 90, noise=0.1)
+    store.create("ann", Study("Noisy", table, Settings(prefer=prefer)))
+    desk, fewest = Desk(store, jobs, Jobs(), "ann"), learn(table, completion="min").cost
+    first = solved(desk).result
+    assert (first.proof_put_off, first.finished, first.lower_bound < fewest) == (True, True, True)
+    assert desk.proving().wait(PATIENCE)
+    assert desk.behind()
+    desk.refresh()
+    proven = desk.study.result
+    assert (proven.lower_bound, desk.proving()) == (fewest, None)
+    assert (
+        (proven.model, proven.closest_cost) == (first.model, fewest) if prefer == "balanced" else proven.cost == fewest
+    )
+    assert study_from_json(desk.file())[0] == desk.study
+
+    rerate(desk, "★" if rating(desk.study) != "★" else "★★")
+    solved(desk)
+    proof = desk.proving()
+    act(desk, actions.remove_projects, ["p2"])
+    assert proof.dropped

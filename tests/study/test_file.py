@@ -145,6 +145,7 @@ def test_a_bad_file_gets_a_clear_message(content, message):
 
 def test_format_1_still_opens(intro):
     study, votes = study_from_json(SAMPLE)
+    assert study.settings.prefer == "closest"
     assert (study.name, study.model, study.constraints[0]) == ("Format 1", intro.model, Required("d"))
     assert study.table.rating_label(0) == "★★ or better"
     trial = study.trial.after(study.scenarios[0].changes)

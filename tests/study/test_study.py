@@ -4,7 +4,7 @@ import pytest
 
 from ncs_core.constraints import Coalition, Heavier, Limit, Quota, Threshold
 from ncs_core.errors import InputError
-from ncs_core.examples import intro_model
+from ncs_core.examples import example, intro_model
 from ncs_core.learning import COMPLETIONS, METHODS, VARIANTS, Settings
 from ncs_core.study import Standing, Study
 from ncs_core.study.choices import fitted
@@ -15,7 +15,7 @@ COST = "Cost (k€)"
 
 
 def near(study):
-    return study.task[-1]
+    return (earlier := study.task[-1]) and earlier.model
 
 
 def edited(study, was, **changes):
@@ -36,9 +36,22 @@ def bound(committee):
 
 
 def test_an_edit_hides_the_model_until_it_is_solved_again(committee):
-    study = committee.with_table(committee.table.with_score("Ring road", "Jobs", 9))
+    study = committee.with_table(committee.table.with_score("Solar roofs", "Jobs", 99))
     assert (study.standing, study.model, near(study)) == (Standing.EDITED, None, committee.model)
     assert study.solve().model == committee.model
+
+
+def test_an_edit_that_leaves_the_ratings_alone_leaves_the_rule():
+    study = Study("Conflicts", example("committee-conflicts"))
+    study, table = study.with_result(study.solve()), study.table
+    for same in (
+        table.with_score("Ring road", "Jobs", 9),
+        table.take(range(24, -1, -1)),
+        table.with_lock("Solar roofs"),
+    ):
+        edited = study.with_table(same)
+        assert (edited.model, set(edited.current.overruled)) == (study.model, set(study.current.overruled))
+    assert study.with_table(table.with_lock(study.current.overruled[0])).due
 
 
 def test_an_edit_that_breaks_the_model_gets_one_that_fits(committee):

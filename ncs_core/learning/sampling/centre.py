@@ -1,77 +1,108 @@
-"""The one model that agrees most with all the samples."""
+"""The one short model that agrees most with all the samples."""
 
 import numpy as np
 
+from ncs_core.learning.sampling.evidence import Pulls, claim_weights
 from ncs_core.learning.sampling.posterior import Posterior
+from ncs_core.learning.sampling.probes import probes_of
+from ncs_core.learning.sampling.simplifying import simplified, without_idle_criteria, without_idle_vetoes
 from ncs_core.learning.sampling.state import Chains, Evidence
 from ncs_core.sat.rank_model import RankModel
 
-_PROBES = 1500
-_SWEEPS = 36
-_BINDING = 1000.0
-# A simpler upset may disagree with the samples on this many more of every thousand probes.
-_WORTH = 3.0
+# Losses are in probes: one is a wrong verdict on one new project in a thousand.
+_PROBES, _LIKENESS = 1000, 0.9
+_KEPT = 200.0
+_RATINGS_A_THRESHOLD, _ALL_RATINGS = 2.5, 1500
+# What a followed model's own verdict adds to the samples' vote, and how much more loss it may have and stay.
+_LOYALTY, _TOLERANCE = 0.1, 5.0
+_STARTS, _SWEEPS = 16, 32
+# In passes over one demand, for each form.
+_WORK_TO_CHOOSE, _WORK_TO_FIT = 1_000_000, 1_400_000
 
 
 class Centre:
-    """The samples vote on probes: projects resampled from the table's columns. The centre is fitted to that vote."""
+    """The samples vote on probes. The centre is fitted to that vote, and pays a `price` for each of its thresholds.
 
-    def __init__(self, posterior: Posterior) -> None:
-        self.posterior = posterior
-        ranking, rng = posterior.space.ranking, posterior.rng
-        # Sorted columns and canonical rows make the probes independent of the table's row order.
-        columns = np.sort(ranking.worst, axis=0)
-        picks = rng.integers(0, max(1, len(columns)), (_PROBES, len(ranking.criteria)))[:, ranking.owner]
-        mirrored = np.array([sign < 0 and len(ranking.scales_of[i]) > 1 for i, sign in ranking.scales])
-        picks = np.where(mirrored, len(columns) - 1 - picks, picks)
-        probes = np.take_along_axis(columns, picks, axis=0) if len(columns) else columns
-        net = 2 * posterior.reach_shares(probes) - 1
-        probe, boundary = np.nonzero(np.abs(net) > 0.02)
-        self._vote = (probes[probe], boundary, net[probe, boundary])
+    The fewer the ratings, the less of the vote is knowledge, and the higher the price.
+    """
 
-    def model(self, kept: np.ndarray) -> RankModel:
-        """The central model. It restores the claims `kept` as far as it can."""
-        posterior = self.posterior
-        parts = [self._vote, posterior.weighted(kept, _BINDING)]
-        data = posterior.space.evidence(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
-        samples = posterior.samples[0][0]
-        starts = Chains.joined([samples, *(each for each in posterior.fittest if each.as_rules == samples.as_rules)])
-        starts = starts.take(np.arange(starts.number)[:: -1 - starts.number * len(data.pull) // 200_000])
-        energies = posterior.energies(data, starts)
-        best = starts.take([int(energies.argmin())])
-        sweeps = 0 if posterior.budget.spent else min(_SWEEPS, 300_000 // (1 + len(data.pull)))
-        moved = best.take([0])
-        if posterior.sweep(data, moved, np.geomspace(0.5, 20, sweeps))[0, -1] < energies.min():
-            best = moved
-        return self._simplified(best, data).first(posterior.space.ranking)
+    def __init__(self, posterior: Posterior, followed: RankModel | None = None) -> None:
+        self.posterior, self.space, self.followed = posterior, posterior.space, followed
+        demands = posterior.demands
+        ratings = max(30, int(demands.table.rated.sum()))
+        self.price = max(1.5, 2.2 * (100 / ratings) ** 0.7)
+        self._rating = min(self.price / _RATINGS_A_THRESHOLD, _ALL_RATINGS / ratings)
+        self._probes, levels = probes_of(demands.ranking, _PROBES, _LIKENESS), np.arange(demands.boundaries)
+        self._net = 1 - 2 * posterior.shares(self._probes).cumsum(axis=1)[:, :-1]
+        if followed:
+            self._net += _LOYALTY * np.where(followed.sort(self._probes)[:, None] > levels, 1, -1)
+        # Of the sure votes, those next to a probe's category imply the rest.
+        category = (self._net > 0).sum(axis=1)[:, None]
+        probe, boundary = np.nonzero((np.abs(self._net) < 0.9) | (levels == category) | (levels == category - 1))
+        self._vote = Pulls(self._probes[probe], boundary, self._net[probe, boundary], np.ones(len(probe), dtype=bool))
 
-    def _simplified(self, chain: Chains, data: Evidence) -> Chains:
-        """Fewer rules, or smaller votes, at next to no loss."""
-        limit = self.posterior.energies(data, chain)[0] + _WORTH * _PROBES / 1000
-        while True:
-            simpler = _fewer_rules(chain) if chain.as_rules else _smaller_votes(chain)
-            energies = self.posterior.energies(data, simpler)
-            if not (energies <= limit).any():
-                return chain
-            if not chain.as_rules:
-                return simpler.take([np.lexsort([energies, simpler.votes.max(axis=1), energies > limit])[0]])
-            chain = simpler.take([int(energies.argmin())])
+    def model(self, kept: np.ndarray, *, vetoes: bool = True, price: float | None = None) -> RankModel:
+        """The central model. It restores the claims `kept` as far as it can, and other ratings where that is cheap."""
+        space, demands, price = self.space, self.space.demands, price or self.price
+        weights = np.maximum(
+            _KEPT * claim_weights(demands, kept), self._rating * claim_weights(demands, demands.stated)
+        )
+        data = space.evidence(weights, self._vote)
+        forms = [Chains.joined(each) for each in zip(self.posterior.fittest, self.posterior.drawn, strict=True)]
+        forms = forms if vetoes else [each._replace(vetoes=each.vetoes[:, :0].copy()) for each in forms]
+        best = min(
+            (self._fitted(data, each, price) for each in forms), key=lambda each: space.energies(data, each, price)
+        )
+        best = without_idle_vetoes(space, self.posterior.data, simplified(space, data, best, price))
+        return self._with_old_thresholds(without_idle_criteria(space, best.model(0, space.ranking)), kept)
 
+    def loss(self, model: RankModel) -> float:
+        demands = self.space.demands
+        passes = model.sort(self._probes)[:, None] > np.arange(demands.boundaries)
+        broken = demands.claim[model.broken(demands, np.flatnonzero(demands.claim < demands.ratings))]
+        overruled = claim_weights(demands, broken).sum()
+        return float(
+            np.abs(self._net)[passes != (self._net > 0)].sum() + self._rating * overruled + self.price * model.size
+        )
 
-def _fewer_rules(chain: Chains) -> Chains:
-    live = np.flatnonzero(chain.votes[0])
-    simpler = chain.take(np.zeros(len(live), dtype=int))
-    simpler.votes[np.arange(len(live)), live] = 0
-    return simpler
+    def worth_leaving(self, model: RankModel) -> bool:
+        """Whether `model` is clearly better than the followed one."""
+        return self.followed is None or self.loss(model) + _TOLERANCE < self.loss(self.followed)
 
+    def _fitted(self, data: Evidence, samples: Chains, price: float) -> Chains:
+        """Anneal the few samples that are nearest already."""
+        space, demands, effort = self.space, 1 + len(data.pull), self.posterior.effort
+        samples = samples.take(
+            np.arange(0, samples.number, 1 + int(samples.number * demands / _WORK_TO_CHOOSE / effort))
+        )
+        energies = space.energies(data, samples, price)
+        best, least = samples.take([int(energies.argmin())]), energies.min()
+        sweeps = min(_SWEEPS, _WORK_TO_FIT // 3 // demands)
+        if self.posterior.budget.spent or not sweeps:
+            return best
+        count = int(np.clip(effort * _WORK_TO_FIT / sweeps / demands, 2, max(4, effort * _STARTS)))
+        moved = samples.take(energies.argsort(kind="stable")[:count])
+        betas = np.append(np.geomspace(0.1, 5, _SWEEPS - 2), [50, 50])[-sweeps:]
+        energies = space.sweep(data, moved, betas, price)[:, -1]
+        return moved.take([int(energies.argmin())]) if energies.min() < least else best
 
-def _smaller_votes(chain: Chains) -> Chains:
-    """The votes rounded to several small scales, each with the levels nearest to the old ones."""
-    votes, needed = chain.votes[0], chain.needed[0]
-    tops = np.repeat([1, 2, 3, 4, 5, 6, 7, 8, 9, 11, 14], 2)
-    simpler = chain.take(np.zeros(len(tops), dtype=int))
-    factors = tops[:, None] / max(1, votes.max())
-    simpler.votes[:] = np.rint(votes * factors)
-    drift = (simpler.votes - votes * factors).sum(axis=1, keepdims=True) * needed / max(1, votes.sum())
-    simpler.needed[:] = (np.floor((needed - 0.5) * factors + drift + 0.5) + np.arange(len(tops))[:, None] % 2).clip(0)
-    return simpler
+    def _with_old_thresholds(self, model: RankModel, kept: np.ndarray) -> RankModel:
+        """Each threshold goes back to the followed model's where that costs next to nothing."""
+        demands, prior = self.space.demands, self.space.prior
+        if self.followed is None or demands.switches:
+            return model
+        old, sizes = self.followed.thresholds, self.space.ranking.sizes
+        chosen = np.flatnonzero(demands.of_claims(kept))
+        broken, loss = len(model.broken(demands, chosen)), self.loss(model)
+        in_use = (old % sizes.clip(1) > 0) & (model.thresholds % sizes.clip(1) > 0) & (old != model.thresholds)
+        for level, scale in np.argwhere(in_use[: self.space.profiles]).tolist():
+            thresholds = model.thresholds.copy()
+            thresholds[level if self.space.profiles > 1 else slice(None), scale] = rank = old[level, scale]
+            if (
+                prior.lowest[level, scale] <= rank <= prior.highest[level, scale]
+                and (np.diff(thresholds, axis=0) >= 0).all()
+            ):
+                trial = model.with_thresholds(thresholds)
+                if len(trial.broken(demands, chosen)) <= broken and (now := self.loss(trial)) <= loss + _TOLERANCE / 4:
+                    model, loss = trial, now
+        return model

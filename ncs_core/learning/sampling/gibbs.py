@@ -1,12 +1,14 @@
-"""The compiled Gibbs sampler over thresholds and an upset, as votes or as a short list of rules.
+"""The compiled Gibbs sampler over thresholds, vetoes and an upset, as votes or as a short list of rules.
 
 Both forms are a list of terms. A term counts for a demand when the demand's coalition includes its part and the
-boundary is below its reach; the demand passes when the votes of its terms are as many as the boundary needs. Votes have
-a term a criterion. A rule is a term with one vote, of which one is needed. So one threshold move serves both.
+boundary is below its reach; the demand passes when the votes of its terms are as many as the boundary needs, and no
+veto strikes it. Votes have a term a criterion. A rule is a term with one vote, of which one is needed. So one threshold
+move serves both.
 
-Every move draws exactly from its conditional: prior × exp(−beta × weight of the broken demands). The inner loops have
-no branches, because which demands matter is unpredictable. The moves share one file, since numba's cache does not
-notice a change in another.
+Every move draws exactly from its conditional: prior × exp(−beta × energy), where the energy is the weight of the broken
+demands plus the price of the thresholds in use. A quota is no sum over demands, so a Metropolis step after each move
+weighs it. The inner loops have no branches, because which demands matter is unpredictable. The moves share one file,
+since numba's cache does not notice a change in another.
 """
 
 from typing import NamedTuple
@@ -16,16 +18,21 @@ from numba import njit
 
 from ncs_core.learning.sampling.state import MOST_VOTES, Chains, Evidence, Prior
 
-compiled = njit(nogil=True, error_model="numpy", fastmath=True)
+allocating = njit(nogil=True, error_model="numpy", fastmath=True)
+# Counting references to the arrays, and copying their tuples, would take most of a move's time on a small table.
+compiled = njit(nogil=True, error_model="numpy", fastmath=True, _nrt=False, forceinline=True)
 
 
 class Scratch(NamedTuple):
-    """For each demand under the current chain: the scales `missed` on each criterion, its coalition in `masks`, and the
-    votes that it is `short` of passing. The rest is room for one move."""
+    """For each demand under the current chain: the scales `missed` on each criterion, its coalition in `masks`, the
+    votes that it is `short` of passing, the vetoes that have `struck` it, and its `pull` where none has. The rest is
+    room for one move."""
 
     missed: np.ndarray
     masks: np.ndarray
     short: np.ndarray
+    struck: np.ndarray
+    pull: np.ndarray
     gains: np.ndarray
     stakes: np.ndarray
     places: np.ndarray
@@ -33,14 +40,21 @@ class Scratch(NamedTuple):
     mass: np.ndarray
 
 
-@compiled
+@allocating
 def _scratch(data: Evidence) -> Scratch:
     size, demands = data.owner[-1] + 1, len(data.pull)
-    room = max(demands, size * MOST_VOTES, 32) + 3
-    missed, masks = np.empty((size, demands), np.int8), np.empty(demands, np.int64)
-    short, gains = np.empty(demands, np.int32), np.empty(demands, np.int32)
+    room = max(demands, size * MOST_VOTES, 32) + 5
     return Scratch(
-        missed, masks, short, gains, np.empty(demands), np.empty(room, np.uint32), np.empty(room), np.empty(room)
+        np.empty((size, demands), np.int8),
+        np.empty(demands, np.int64),
+        np.empty(demands, np.int32),
+        np.empty(demands, np.int8),
+        np.empty(demands),
+        np.empty(demands, np.int32),
+        np.empty(demands),
+        np.empty(room, np.uint32),
+        np.empty(room),
+        np.empty(room),
     )
 
 
@@ -102,77 +116,176 @@ def _read(data: Evidence, chains: Chains, chain: int, work: Scratch) -> None:
                 chains.reach[chain, term],
                 -chains.votes[chain, term],
             )
+    work.struck.fill(0)
+    for h in range(chains.vetoes.shape[1]):
+        for scale in range(len(data.ranks)):
+            veto = chains.vetoes[chain, h, scale]
+            if veto:
+                for d in range(len(masks)):
+                    work.struck[d] += (data.exposed[d] == h) & (data.ranks[scale, d] < veto)
+    for d in range(len(masks)):
+        work.pull[d] = data.pull[d] * (work.struck[d] == 0)
 
 
 @compiled
-def _energy(pull: np.ndarray, short: np.ndarray) -> float:
-    energy = 0.0
-    for d in range(len(pull)):
-        energy += max(pull[d] if short[d] > 0 else -pull[d], 0.0)
+def _excess(data: Evidence, work: Scratch) -> float:
+    """By how much the chain breaks the quotas."""
+    excess = 0.0
+    for total in range(len(data.room)):
+        load = -data.room[total]
+        for d in range(len(work.short)):
+            load += data.loads[total, d] if (work.short[d] <= 0) & (work.struck[d] == 0) else 0.0
+        excess += max(load, 0.0)
+    return excess
+
+
+@compiled
+def _in_use(chains: Chains, chain: int) -> int:
+    """The mask of the criteria that some term names."""
+    used = 0
+    for term in range(chains.votes.shape[1]):
+        used |= chains.parts[chain, term] if chains.votes[chain, term] else 0
+    return used
+
+
+@compiled
+def _price(data: Evidence, prior: Prior, chains: Chains, chain: int, criteria: int) -> float:
+    """That of the thresholds of these criteria, but for "always" and "never"."""
+    count = 0
+    for scale in range(len(data.owner) if prior.price else 0):
+        if criteria >> data.owner[scale] & 1:
+            for level in range(chains.thresholds.shape[1]):
+                count += 0 < chains.thresholds[chain, level, scale] < prior.sizes[scale]
+    return prior.price * count
+
+
+@compiled
+def _energy(data: Evidence, prior: Prior, chains: Chains, chain: int, work: Scratch) -> float:
+    energy = _excess(data, work) + _price(data, prior, chains, chain, _in_use(chains, chain))
+    for veto in chains.vetoes[chain].flat:
+        energy += prior.price * (veto > 0)
+    for d in range(len(data.pull)):
+        energy += max(data.pull[d] if (work.short[d] > 0) | (work.struck[d] > 0) else -data.pull[d], 0.0)
     return energy
 
 
 @compiled
-def _move_thresholds(data: Evidence, prior: Prior, chains: Chains, chain: int, beta: float, work: Scratch) -> None:
-    missed, masks, short, gains, stakes, edges, energy, mass = work
-    thresholds, parts, votes = chains.thresholds[chain], chains.parts[chain], chains.votes[chain]
-    pull, order, ordered, under, below = data.pull, data.order, data.ordered, data.under, prior.below
-    for scale in range(len(order)):
-        criterion = data.owner[scale]
-        bit = 1 << criterion
-        # The votes that each demand gains by reaching this criterion, and its pull where those decide it.
-        gains.fill(0)
-        for term in range(len(parts)):
-            if votes[term] and parts[term] & bit:
-                _add_term(gains, masks, data.boundary, parts[term] ^ bit, chains.reach[chain, term], votes[term])
-        for d in range(len(masks)):
-            without = short[d] + (gains[d] if masks[d] & bit else 0)
-            stakes[d] = pull[d] if (without > 0) & (without <= gains[d]) else 0.0
-        for level in range(len(thresholds)):
-            old = thresholds[level, scale]
-            low = max(prior.lowest[level, scale], thresholds[level - 1, scale] if level else 0)
-            high = prior.highest[level, scale]
-            if level + 1 < len(thresholds):
-                high = min(high, thresholds[level + 1, scale])
-            if low >= high:
-                continue
-            if data.peaked[scale]:
-                for d in range(data.starts[level], data.starts[level + 1]):
-                    stakes[d] *= missed[criterion, d] == (data.ranks[scale, d] < old)  # the other end must be met
-            # The energy is constant on each piece between the demands that this scale decides.
-            edges[0], energy[0], pieces, total = low, 0.0, np.uint64(1), 0.0
-            for place in range(under[level, scale, low], under[level, scale, high]):
-                stake = stakes[order[scale, place]]
-                total += stake
-                edges[pieces], energy[pieces] = ordered[scale, place] + 1, total
-                pieces += np.uint64(stake != 0)
-            edges[pieces] = high + 1
-            for piece in range(np.int64(pieces)):
-                mass[piece] = below[scale, edges[piece + 1]] - below[scale, edges[piece]]
-            piece = _draw(energy, mass, np.int64(pieces), beta)
-            new, width = np.int64(edges[piece]), np.int64(edges[piece + 1]) - np.int64(edges[piece])
-            target = below[scale, new] + np.random.random() * (below[scale, new + width] - below[scale, new])
-            while width > 1:
-                half = width >> 1
-                new += half * (below[scale, new + half] <= target)
-                width -= half
-            thresholds[level, scale] = new
-            step = 1 if new > old else -1
-            for place in range(under[level, scale, min(old, new)], under[level, scale, max(old, new)]):
-                d = order[scale, place]
-                was = missed[criterion, d]
-                missed[criterion, d] = was + step
-                change = np.int64(was + step == 0) - np.int64(was == 0)
-                masks[d] += change * bit
-                short[d] -= change * gains[d]
+def _draw_rank(
+    data: Evidence,
+    level: int,
+    scale: int,
+    low: int,
+    high: int,
+    below: np.ndarray,
+    top: int,
+    price: float,
+    beta: float,
+    work: Scratch,
+) -> int:
+    """A rank from `low` to `high`, which loses the stakes of the demands under it. 0 and `top` are free of `price`."""
+    stakes, edges, energy, mass = work.stakes, work.places, work.energy, work.mass
+    order, ordered = data.order[scale], data.ordered[scale]
+    # The energy is constant on each piece between the demands that this scale decides.
+    edges[0], energy[0], pieces, total = low, 0.0, np.uint64(1), 0.0
+    for place in range(data.under[level, scale, low], data.under[level, scale, high]):
+        stake = stakes[order[place]]
+        total += stake
+        edges[pieces], energy[pieces] = ordered[place] + 1, total
+        pieces += np.uint64(stake != 0)
+    count = np.int64(pieces)
+    edges[0], edges[count] = max(low, 1), min(high + 1, top)
+    for piece in range(count):
+        mass[piece] = below[edges[piece + 1]] - below[edges[piece]]
+    energy[count], mass[count] = -price, below[1] * (low == 0)
+    energy[count + 1], mass[count + 1] = total - price, below[high + 1] - below[high] if high == top else 0.0
+    piece = _draw(energy, mass, count + 2, beta)
+    if piece >= count:
+        return top * (piece - count)
+    new, width = np.int64(edges[piece]), np.int64(edges[piece + 1]) - np.int64(edges[piece])
+    target = below[new] + np.random.random() * (below[new + width] - below[new])
+    while width > 1:
+        half = width >> 1
+        new += half * (below[new + half] <= target)
+        width -= half
+    return int(new)
+
+
+@compiled
+def _move_thresholds(
+    data: Evidence, prior: Prior, chains: Chains, chain: int, scale: int, beta: float, work: Scratch
+) -> None:
+    missed, masks, short, gains, stakes = work.missed, work.masks, work.short, work.gains, work.stakes
+    thresholds, vetoes, parts, votes = (
+        chains.thresholds[chain],
+        chains.vetoes[chain],
+        chains.parts[chain],
+        chains.votes[chain],
+    )
+    criterion = data.owner[scale]
+    bit, price = 1 << criterion, 0.0
+    # The votes that each demand gains by reaching this criterion, and its pull where those decide it.
+    gains.fill(0)
+    for term in range(len(parts)):
+        if votes[term] and parts[term] & bit:
+            price = prior.price
+            _add_term(gains, masks, data.boundary, parts[term] ^ bit, chains.reach[chain, term], votes[term])
+    for d in range(len(masks)):
+        without = short[d] + (gains[d] if masks[d] & bit else 0)
+        stakes[d] = work.pull[d] if (without > 0) & (without <= gains[d]) else 0.0
+    for level in range(len(thresholds)):
+        old = thresholds[level, scale]
+        low = max(prior.lowest[level, scale], thresholds[level - 1, scale] if level else 0)
+        if len(vetoes):
+            low = max(low, vetoes[level if len(thresholds) > 1 else -1, scale])
+        high = prior.highest[level, scale]
+        if level + 1 < len(thresholds):
+            high = min(high, thresholds[level + 1, scale])
+        if low >= high:
+            continue
+        if data.peaked[scale]:
+            for d in range(data.starts[level], data.starts[level + 1]):
+                stakes[d] *= missed[criterion, d] == (data.ranks[scale, d] < old)  # the other end must be met
+        new = _draw_rank(data, level, scale, low, high, prior.below[scale], prior.sizes[scale], price, beta, work)
+        thresholds[level, scale] = new
+        step = 1 if new > old else -1
+        for place in range(data.under[level, scale, min(old, new)], data.under[level, scale, max(old, new)]):
+            d = data.order[scale, place]
+            was = missed[criterion, d]
+            missed[criterion, d] = was + step
+            change = np.int64(was + step == 0) - np.int64(was == 0)
+            masks[d] += change * bit
+            short[d] -= change * gains[d]
+
+
+@compiled
+def _move_vetoes(
+    data: Evidence, prior: Prior, chains: Chains, chain: int, scale: int, beta: float, work: Scratch
+) -> None:
+    vetoes, ranks, struck, top = chains.vetoes[chain], data.ranks[scale], work.struck, prior.sizes[scale]
+    for h in range(len(vetoes)):
+        level, old = min(h, chains.thresholds.shape[1] - 1), vetoes[h, scale]
+        low, high = vetoes[h - 1, scale] if h else 0, min(chains.thresholds[chain, level, scale], top - 1)
+        if h + 1 < len(vetoes):
+            high = min(high, vetoes[h + 1, scale])
+        if low >= high:
+            continue
+        for d in range(data.starts[level], data.starts[level + 1]):
+            decides = (data.exposed[d] == h) & (work.short[d] <= 0) & (struck[d] == (ranks[d] < old))
+            work.stakes[d] = data.pull[d] if decides else 0.0
+        new = _draw_rank(data, level, scale, low, high, prior.veto_below[scale], top, prior.price, beta, work)
+        vetoes[h, scale] = new
+        for place in range(data.under[level, scale, min(old, new)], data.under[level, scale, max(old, new)]):
+            d = data.order[scale, place]
+            struck[d] += (1 if new > old else -1) * (data.exposed[d] == h)
+            work.pull[d] = data.pull[d] * (struck[d] == 0)
 
 
 @compiled
 def _move_weight(
     data: Evidence, prior: Prior, chains: Chains, chain: int, criterion: int, beta: float, work: Scratch
 ) -> None:
-    _, masks, short, flips, _, places, energy, mass = work
-    pull, votes, needed, grid = data.pull, chains.votes[chain], chains.needed[chain], len(prior.level) - 1
+    _, masks, short, _, pull, flips, _, places, energy, mass = work
+    votes, needed, grid = chains.votes[chain], chains.needed[chain], len(prior.level) - 1
     # Half of the moves carry the level along, so that the projects with the criterion are the ones unaffected.
     carried = np.int64(np.random.random() < 0.5)
     old, others, sign = votes[criterion], votes.sum() - votes[criterion], 1 - 2 * carried
@@ -186,8 +299,14 @@ def _move_weight(
     for place in range(count):
         energy[flips[places[place]]] -= sign * pull[places[place]]
     _tally(energy, MOST_VOTES + 1)
+    energy[0] -= _price(data, prior, chains, chain, 1 << criterion)
+    low, high = 0, MOST_VOTES
+    for pair in range(len(prior.heavier)):
+        first, second = prior.heavier[pair, 0], prior.heavier[pair, 1]
+        low = max(low, votes[second]) if first == criterion else low
+        high = min(high, votes[first]) if second == criterion else high
     for new in range(MOST_VOTES + 1):
-        mass[new] = prior.weight[new]
+        mass[new] = prior.weight[new] * ((low <= new) & (new <= high))
     for h in range(1 if prior.one_upset else len(needed)):
         for new in range(MOST_VOTES + 1):
             level, scale = needed[h] + (new - old) * carried, 1.0 / (others + new + 1)
@@ -211,7 +330,7 @@ def _move_levels(data: Evidence, prior: Prior, chains: Chains, chain: int, beta:
         energy[:options].fill(0)
         for d in range(len(short)):
             if shared or data.boundary[d] == h:
-                energy[old - short[d] + 1] += data.pull[d]
+                energy[old - short[d] + 1] += work.pull[d]
         _tally(energy, options)
         low, high = needed[h - 1] if h else 0, options if shared or h + 1 == len(needed) else needed[h + 1]
         for level in range(options):
@@ -237,10 +356,12 @@ def _random_part(prior: Prior, size: int) -> int:
 
 @compiled
 def _move_rule(data: Evidence, prior: Prior, chains: Chains, chain: int, rule: int, beta: float, work: Scratch) -> None:
-    missed, masks, short, _, stakes, places, energy, mass = work
-    pull, boundary, boundaries, size = data.pull, data.boundary, chains.needed.shape[1], len(missed)
-    part, top = chains.parts[chain, rule], chains.reach[chain, rule]
-    if chains.votes[chain, rule]:
+    missed, masks, short, _, pull, _, stakes, places, energy, mass = work
+    boundary, boundaries, size = data.boundary, chains.needed.shape[1], len(missed)
+    part, top, was_on = chains.parts[chain, rule], chains.reach[chain, rule], chains.votes[chain, rule]
+    chains.votes[chain, rule] = 0
+    unpaid = ~_in_use(chains, chain)
+    if was_on:
         _add_term(short, masks, boundary, part, top, np.int64(1))
         # Drop one criterion or none, then add one or none.
         length = 0
@@ -254,7 +375,7 @@ def _move_rule(data: Evidence, prior: Prior, chains: Chains, chain: int, rule: i
         for d in range(len(masks)):
             stakes[d] = pull[d] if (short[d] > 0) & (masks[d] & part == part) & (boundary[d] < top) else 0.0
         for criterion in range(size):
-            lost = 0.0
+            lost = _price(data, prior, chains, chain, unpaid & 1 << criterion)
             for d in range(len(masks)):
                 lost += 0.0 if masks[d] >> criterion & 1 else stakes[d]
             energy[criterion] = lost
@@ -265,9 +386,9 @@ def _move_rule(data: Evidence, prior: Prior, chains: Chains, chain: int, rule: i
     else:
         part = _random_part(prior, size)
     # Switch the rule off (option 0), or on up to some boundary.
-    others = chains.votes[chain].sum() - chains.votes[chain, rule]
+    others = chains.votes[chain].sum()
     choices = 1 if prior.one_upset else boundaries
-    energy[0], mass[0] = 0, prior.rules[others]
+    energy[0], mass[0] = -_price(data, prior, chains, chain, unpaid & part), prior.rules[others]
     for option in range(1, choices + 1):
         top, gained = option + boundaries - choices, 0.0
         for d in range(len(masks)):
@@ -281,34 +402,69 @@ def _move_rule(data: Evidence, prior: Prior, chains: Chains, chain: int, rule: i
 
 
 @compiled
-def sweep(data: Evidence, prior: Prior, chains: Chains, betas: np.ndarray, seed: int) -> np.ndarray:
-    """Move each chain once at each of `betas`. Returns the (chains, 1 + betas) energies before and after each sweep."""
+def _copy(source: Chains, row: int, target: Chains, place: int) -> None:
+    for scale in range(source.thresholds.shape[2]):
+        for level in range(source.thresholds.shape[1]):
+            target.thresholds[place, level, scale] = source.thresholds[row, level, scale]
+        for h in range(source.vetoes.shape[1]):
+            target.vetoes[place, h, scale] = source.vetoes[row, h, scale]
+    for term in range(source.votes.shape[1]):
+        target.parts[place, term], target.reach[place, term] = source.parts[row, term], source.reach[row, term]
+        target.votes[place, term] = source.votes[row, term]
+    for h in range(source.needed.shape[1]):
+        target.needed[place, h] = source.needed[row, h]
+
+
+@compiled
+def _sweep(data: Evidence, prior: Prior, chains: Chains, chain: int, beta: float, work: Scratch, spare: Chains) -> None:
+    scales, terms, excess = len(data.owner), chains.votes.shape[1], _excess(data, work)
+    first_term = scales * (2 if chains.vetoes.shape[1] else 1)
+    for move in range(first_term + terms + (not chains.as_rules)):
+        if len(data.room):
+            _copy(chains, chain, spare, np.int64(0))
+        if move < scales:
+            _move_thresholds(data, prior, chains, chain, move, beta, work)
+        elif move < first_term:
+            _move_vetoes(data, prior, chains, chain, move - scales, beta, work)
+        elif chains.as_rules:
+            _move_rule(data, prior, chains, chain, move - first_term, beta, work)
+        elif move < first_term + terms:
+            _move_weight(data, prior, chains, chain, move - first_term, beta, work)
+        else:
+            _move_levels(data, prior, chains, chain, beta, work)
+        now = _excess(data, work)
+        if now > excess and np.random.random() > np.exp(beta * (excess - now)):
+            _copy(spare, np.int64(0), chains, chain)
+            _read(data, chains, chain, work)
+        else:
+            excess = now
+
+
+@allocating
+def sweep(data: Evidence, prior: Prior, chains: Chains, spare: Chains, betas: np.ndarray, seed: int) -> np.ndarray:
+    """Move each chain once at each of `betas`. Returns the (chains, 1 + betas) energies before and after each sweep.
+
+    `spare` is room for one chain.
+    """
     np.random.seed(seed)
     work = _scratch(data)
     energies = np.empty((len(chains.votes), len(betas) + 1))
     for chain in range(len(chains.votes)):
         _read(data, chains, chain, work)
-        energies[chain, 0] = _energy(data.pull, work.short)
+        energies[chain, 0] = _energy(data, prior, chains, chain, work)
         for step in range(len(betas)):
-            _move_thresholds(data, prior, chains, chain, betas[step], work)
-            for term in range(chains.votes.shape[1]):
-                if chains.as_rules:
-                    _move_rule(data, prior, chains, chain, term, betas[step], work)
-                else:
-                    _move_weight(data, prior, chains, chain, term, betas[step], work)
-            if not chains.as_rules:
-                _move_levels(data, prior, chains, chain, betas[step], work)
-            energies[chain, step + 1] = _energy(data.pull, work.short)
+            _sweep(data, prior, chains, chain, betas[step], work, spare)
+            energies[chain, step + 1] = _energy(data, prior, chains, chain, work)
     return energies
 
 
-@compiled
+@allocating
 def passes(data: Evidence, chains: Chains) -> np.ndarray:
-    """For each demand, the number of chains in which its project passes its boundary."""
+    """(chains, demands) whether the demand's project passes its boundary."""
     work = _scratch(data)
-    found = np.zeros(len(data.pull), np.int64)
+    found = np.empty((len(chains.votes), len(data.pull)), np.bool_)
     for chain in range(len(chains.votes)):
         _read(data, chains, chain, work)
-        for d in range(len(found)):
-            found[d] += work.short[d] <= 0
+        for d in range(len(data.pull)):
+            found[chain, d] = (work.short[d] <= 0) & (work.struck[d] == 0)
     return found

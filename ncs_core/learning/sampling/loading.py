@@ -13,7 +13,7 @@ import numpy as np
 
 from ncs_core.budget import Budget
 from ncs_core.family import Family
-from ncs_core.learning.sampling.state import Space
+from ncs_core.learning.sampling.space import Space
 from ncs_core.problem import Criterion, Table, stars
 from ncs_core.sat.demands import Demands
 
@@ -66,9 +66,8 @@ def _compiled(*, cached: bool, emptied: bool) -> ModuleType:
             if emptied:
                 kernel.recompile()
     demands = Demands(Table.of([Criterion("a")], np.zeros((1, 1)), stars(2), [1]))
-    space = Space(demands, Family())
-    data = space.evidence(demands.ranks, demands.boundary, np.ones(1))
-    chains = space.start(1, False, np.random.default_rng(0))
-    gibbs.sweep(data, space.prior, chains, np.zeros(0), 0)
-    gibbs.passes(data, chains)
+    space = Space(gibbs, demands, Family(), demands.stated, 0)
+    chains = space.start(1, False)
+    space.energies(space.evidence(np.ones(1)), chains)
+    space.categories([chains], demands.ranks)
     return gibbs

@@ -1,9 +1,10 @@
-"""Keep missing scores from serving as wild cards, which would fit any ratings at all."""
+"""The criteria that learning sees, and their order. A mostly blank one would be a wild card that fits any ratings."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from pandas.util import hash_array
 
 from ncs_core.constraints import Constraint, named_columns
 from ncs_core.model import Model
@@ -22,13 +23,18 @@ def mostly_blank(table: Table, constraints: Sequence[Constraint] = ()) -> list[s
     return [] if blank.all() else [name for name in names if name not in named]
 
 
-def without_criteria(table: Table, names: Sequence[str]) -> Table:
-    kept = [i for i, each in enumerate(table.criteria) if each.name not in names]
-    return (
-        replace(table, criteria=tuple(table.criteria[i] for i in kept), scores=table.scores[:, kept])
-        if names
-        else table
-    )
+def as_learned(table: Table, left_out: Sequence[str], *, ordered: bool = True) -> Table:
+    """Without the criteria `left_out`. `ordered` sorts the rest by contents, so that their order decides nothing."""
+    kept = [i for i, each in enumerate(table.criteria) if each.name not in left_out]
+    if ordered:
+        ratings = (2 * table.lowest + 3).astype(np.uint64)
+        prints = [
+            int((hash_array(column + 0.0) * ratings).sum()) for column in np.nan_to_num(table.scores.T, nan=np.inf)
+        ]
+        kept.sort(key=lambda i: (prints[i], table.criteria[i].name))
+    if kept == list(range(len(table.criteria))):
+        return table
+    return replace(table, criteria=tuple(table.criteria[i] for i in kept), scores=table.scores[:, kept])
 
 
 def fitted_to(model: Model, table: Table) -> Model | None:
@@ -42,4 +48,4 @@ def fitted_to(model: Model, table: Table) -> Model | None:
 def unused_blanks(table: Table, constraints: Sequence[Constraint], model: Model | None) -> list[str]:
     """The mostly blank criteria that play no part in `model`."""
     names = mostly_blank(table, constraints)
-    return [name for name in names if model is None or fitted_to(model, without_criteria(table, [name]))]
+    return [name for name in names if model is None or fitted_to(model, as_learned(table, [name], ordered=False))]

@@ -1,0 +1,87 @@
+"""The plausible rules behind the ratings, and how often the committee departs from them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ncs_core.analysis.inquiry import Inquiry
+from ncs_core.analysis.question import Question
+from ncs_core.budget import Budget
+from ncs_core.constraints import Quota
+from ncs_core.sat.rank_model import RankModel
+
+_EFFORT = 1 / 3
+_MOST_RATINGS = 2000
+# Imagined ratings for each category, which slip at the overall rate, and this much less often with each step.
+_IMAGINED, _DECAY = 15, 0.35
+_OVERFIT = 2.0
+
+
+class Survey:
+    """Any rating may be a slip here, whichever ones the question's model keeps, unless there is a quota.
+
+    rated: the rows of the ratings that the slips are counted on. `weights`: what each tells, less for a range.
+    fitted, held_out: (rated, categories) the samples' shares, and what they would be without that project's rating.
+    overfit: how much of the samples' agreement with a rating is lost when it is held out.
+    """
+
+    def __init__(self, question: Question, budget: Budget) -> None:
+        broken = question.broken
+        self.question = replace(question, constraints=tuple(c for c in question.constraints if c not in broken))
+        with Inquiry(self.question, budget, ordered=True) as inquiry:
+            self.table, self.ranking = inquiry.table, inquiry.demands.ranking
+            # Free to drop a rating, samples would make room under a quota for a category that it rules out.
+            capped = any(isinstance(each, Quota) for each in self.question.constraints)
+            self.posterior = inquiry.posterior(inquiry.basis().claims if capped else None, _EFFORT)
+            self.model = inquiry.model and RankModel.of(self.ranking, inquiry.model)
+        table = self.table
+        rated = np.flatnonzero(table.rated)
+        rated = rated[inquiry.demands.claim_of_row[rated].argsort(kind="stable")]
+        self.rated = rated[:: 1 + len(rated) // _MOST_RATINGS]
+        self.weights = 1 - (table.highest - table.lowest)[self.rated] / (len(table.categories) - 1)
+        self.fitted, self.held_out = self._rated_shares()
+        levels = np.arange(len(table.categories))
+        self._observed = levels.clip(table.lowest[self.rated, None], table.highest[self.rated, None])
+        lost = ((self.fitted - self.held_out) * (self._observed == levels)).sum(axis=1)
+        self.overfit = float(lost @ self.weights / max(1, self.weights.sum()))
+        self.confusion = self._confusion()
+
+    def shares(self, rows: np.ndarray) -> np.ndarray:
+        return self.posterior.shares(self.ranking.worst[rows])
+
+    def chances(self, rows: np.ndarray) -> np.ndarray:
+        """(rows, categories) the chance that the committee gives each rating."""
+        return self.shares(rows) @ self.confusion
+
+    def most_disputed(self) -> list[str]:
+        """The unrated projects by the entropy of their shares."""
+        odds = self.shares(rows := self.question.rows(None))
+        entropy = -(odds * np.log2(odds.clip(1e-12))).sum(axis=1)
+        return [name for _, name in sorted(zip(-entropy.round(9), self.table.names_of(rows), strict=True))]
+
+    def _confusion(self) -> np.ndarray:
+        """(categories, categories) the chance of each rating (columns), where the true rule gives a category (rows)."""
+        levels, ratings = np.arange(len(self.table.categories)), self.weights.sum()
+        counts, same = np.zeros((len(levels),) * 2), np.eye(len(levels))
+        np.add.at(counts, (levels, self._observed), self.fitted * self.weights[:, None])
+        slips = _DECAY ** np.abs(levels[:, None] - levels) * (1 - same)
+        slips /= slips.sum(axis=1, keepdims=True)
+        rate = (ratings - counts.trace() + 0.3) / (ratings + 2)
+        counts += _IMAGINED * ((1 - rate) * same + rate * slips)
+        # The samples have bent to some slips, which hides those.
+        hidden = np.clip(_OVERFIT * self.overfit * rate, 0, 0.5)
+        return np.asarray(counts / counts.sum(axis=1, keepdims=True) @ ((1 - hidden) * same + hidden * slips))
+
+    def _rated_shares(self) -> tuple[np.ndarray, np.ndarray]:
+        """Holding a rating out lifts its penalty from the samples that break it."""
+        posterior, ranking, table = self.posterior, self.ranking, self.table
+        given = posterior.space.categories(posterior.samples, ranking.worst[self.rated])
+        hoped = given
+        if ranking.best is not ranking.worst:
+            hoped = posterior.space.categories(posterior.samples, ranking.best[self.rated])
+        lifted = np.exp(posterior.beta * ((given > table.highest[self.rated]) | (hoped < table.lowest[self.rated])))
+        categories = [given == category for category in range(len(table.categories))]
+        return (
+            np.column_stack([each.mean(axis=0) for each in categories]),
+            np.column_stack([(each * lifted).sum(axis=0) / lifted.sum(axis=0) for each in categories]),
+        )
