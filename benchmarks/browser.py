@@ -21,6 +21,8 @@ from ncs_core.tables import write_table
 from tests.browser import driver
 from tests.browser.server import Server
 
+_MORE_SIZES = {"25+35 × 8": (8, 25, 35, 2), "60×8": (8, 60, 0, 2), "100,000 × 9": (9, 100_000, 0, 4)}
+
 # The page notes when the user acts and when its last run ends, so that the driver's own delays do not count.
 _STOPWATCH = """
 const watch = window.watch = {};
@@ -94,7 +96,7 @@ def actions() -> Rows:
     columns: dict[str, dict[str, str]] = {}
     with TemporaryDirectory() as name, driver.chromium() as browser:
         folder = Path(name)
-        for number, (size, shape) in enumerate([*SIZES.items(), ("100,000 × 9", (9, 100_000, 0, 4))]):
+        for number, (size, shape) in enumerate(sorted((SIZES | _MORE_SIZES).items(), key=lambda size: size[1][1])):
             tables = clean_and_noisy(shape, FIRST_SEED)
             paths = [folder / f"{kind}.csv" for kind in ("clean", "noisy")]
             for table, path in zip(tables, paths, strict=True):
@@ -122,7 +124,7 @@ def room() -> Rows:
         table = planted(9, 600, FIRST_SEED, noise=0.3)
         store = Store(server.data / "studies.sqlite")
         owner = digest(store.facilitator.key())
-        number = store.create(owner, Study("Noise", table, Settings(time_limit=900))).id
+        number = store.create(owner, Study("Noise", table, Settings(prefer="closest", time_limit=900))).id
         store.rooms.invite(owner, number)
         phones = [browser.new_context(**driver.PHONE).new_page() for _ in range(12)]
         for seat, phone in enumerate(phones):
@@ -131,7 +133,7 @@ def room() -> Rows:
             )
         host = browser.new_context(**driver.PROJECTOR).new_page()
         host.goto(server.facilitator_link)
-        driver.shows(host, "the best rule so far overrules")
+        driver.shows(host, "Still searching for a closer rule")
         host.get_by_role("link", name="Room").click()
         waits, kept = [], 0
         for project in table.names[100:105]:
@@ -147,7 +149,7 @@ def room() -> Rows:
             time.sleep(moment - time.time())
             waits.append(timed(driver.shows, host, "12 of 12 participants voted")[0])
             kept += len(store.rooms.room(owner, number).votes.on(project, table))
-        assert store.latest(owner).study.due, "the solve ended before the voting did"
+        assert store.latest(owner).study.proof_due, "the proof ended before the voting did"
         store.database.close()
-    yield "12 participants voting at once during a solve", "Votes kept", "Until all 12 are on screen: median", "Slowest"
+    yield "12 participants voting at once during a proof", "Votes kept", "Until all 12 are on screen: median", "Slowest"
     yield f"{len(waits)} rounds", f"{kept} of {12 * len(waits)}", duration(median(waits)), duration(max(waits))

@@ -33,10 +33,9 @@ from ncs_core.analysis.portfolio import (
 from ncs_core.analysis.possible import ranges_of
 from ncs_core.analysis.question import Question
 from ncs_core.analysis.repairs import Repair, in_every_repair, repairs_of
-from ncs_core.analysis.suspects import MANY_OVERRULED, Suspect, suspects_of
+from ncs_core.analysis.suspects import Suspect, suspects_of
 
 __all__ = [
-    "MANY_OVERRULED",
     "Accuracy",
     "Certainty",
     "Comparison",

@@ -10,6 +10,7 @@ from ncs_core.errors import Undecided
 from ncs_core.learning import Settings, learn_with
 from ncs_core.learning.columns import as_learned, fitted_to, unused_blanks
 from ncs_core.learning.sampling.posterior import Posterior
+from ncs_core.learning.sampling.recent import light_sample
 from ncs_core.sat.demands import Demands
 from ncs_core.sat.fit import Fit
 from ncs_core.sat.oracle import Oracle
@@ -51,8 +52,11 @@ class Inquiry:
         self.model = best.model
         return self.basis()
 
-    def posterior(self, claims: np.ndarray | None = None, effort: float = 1) -> Posterior:
+    def posterior(self, claims: np.ndarray | None = None) -> Posterior:
         """Of the models that keep `claims`, or else of all plausible ones. Raises Undecided if it is cut short."""
-        sampled = Posterior(self.demands, self.family, self.budget, claims=claims, effort=effort)
+        if claims is None:
+            sampled = light_sample(self.demands, self.family, self.budget)
+        else:
+            sampled = Posterior(self.demands, self.family, self.budget, claims=claims)
         self.budget.check()
         return sampled

@@ -22,6 +22,8 @@ _PROBES, _LIKENESS = 1000, 0.7
 _EVEN_WITH_PROBES, _EVEN_WITH_RECORD = 100, 600
 # The estimate rests on a model, which makes it err as a further trial on this many projects would.
 _MODEL_TRIALS = 100
+# The most ratings that one threshold restores by chance.
+_FLATTERY = 1.5
 _SECONDS_TO_SETTLE = 1.0
 
 
@@ -96,7 +98,8 @@ def _accuracy(survey: Survey) -> Accuracy:
     accuracy = (1 - trust) * right(probes, survey.posterior.shares(probes))
     accuracy += trust * right(survey.ranking.worst[survey.rated], survey.held_out)
     trust, restored = 1 / (1 + (_EVEN_WITH_RECORD / max(1, ratings)) ** 2), ~stated.overrules(survey.question.table)
-    record = restored[survey.rated] @ survey.weights / max(1, ratings) - survey.overfit
+    record = restored[survey.rated] @ survey.weights / max(1, ratings)
+    record -= min(survey.overfit, _FLATTERY * stated.size / max(1, ratings))
     accuracy = float(np.clip((1 - trust) * accuracy + trust * record, 0, 1))
     levels = np.arange(len(table.categories))[:, None]
     counts = ((table.lowest <= levels) & (levels <= table.highest)).sum(axis=1)

@@ -38,7 +38,7 @@ def repairs_of(question: Question, *, budget: Budget) -> list[Repair]:
         locked, free = np.flatnonzero(demands.locked), np.flatnonzero(~demands.locked)
         require_compatible(oracle, locked)
         rows = np.unique(demands.claim_of_row, return_index=True)[1][int(not question.table.rated.all()) :]
-        shares = inquiry.posterior(effort=1 / 3).shares(demands.ranking.worst[rows])
+        shares = inquiry.posterior().shares(demands.ranking.worst[rows])
         found: list[tuple[float, Repair]] = []
 
         def ranked() -> list[Repair]:

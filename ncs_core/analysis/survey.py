@@ -10,7 +10,6 @@ from ncs_core.budget import Budget
 from ncs_core.constraints import Quota
 from ncs_core.sat.rank_model import RankModel
 
-_EFFORT = 1 / 3
 _MOST_RATINGS = 2000
 # Imagined ratings for each category, which slip at the overall rate, and this much less often with each step.
 _IMAGINED, _DECAY = 15, 0.35
@@ -32,7 +31,7 @@ class Survey:
             self.table, self.ranking = inquiry.table, inquiry.demands.ranking
             # Free to drop a rating, samples would make room under a quota for a category that it rules out.
             capped = any(isinstance(each, Quota) for each in self.question.constraints)
-            self.posterior = inquiry.posterior(inquiry.basis().claims if capped else None, _EFFORT)
+            self.posterior = inquiry.posterior(inquiry.basis().claims if capped else None)
             self.model = inquiry.model and RankModel.of(self.ranking, inquiry.model)
         table = self.table
         rated = np.flatnonzero(table.rated)

@@ -10,8 +10,6 @@ from ncs_core.analysis.question import Question
 from ncs_core.budget import Budget
 from ncs_core.words.conflicts import suspect_reason
 
-# Past this many overruled ratings, a repair is too long to read.
-MANY_OVERRULED = 5
 _MOST_LISTED = 200
 
 

@@ -138,7 +138,7 @@ def repairs(whole: bool, **given: Any) -> None:
 
     Where conflicts are many, and without --json, the suspect ratings are listed instead.
     """
-    from ncs_core.analysis import MANY_OVERRULED, in_every_repair, repairs_of, suspects_of
+    from ncs_core.analysis import in_every_repair, repairs_of, suspects_of
     from ncs_core.text import listed
     from ncs_core.words.conflicts import repair_lines
 
@@ -146,7 +146,7 @@ def repairs(whole: bool, **given: Any) -> None:
     if not (whole or given["as_json"] or study.fixed):
         with suppress(InputError, Undecided):  # a repair may still withdraw one of the constraints that clash
             study = settled(study)
-        if len(study.question.overruled) > MANY_OVERRULED:
+        if study.many_conflicts:
             suspects = suspects_of(study.question, budget=budget_of(study))
             lines = [f"{each.project}: from {each.rating} to {each.suggested}. {each.reason}" for each in suspects]
             return show(None, [f"{study.headline}. The likeliest slips come first:", *lines], given)

@@ -15,6 +15,7 @@ from ncs_core.learning.request import Earlier, Patience
 from ncs_core.learning.result import FormulaSize, Result, Status
 from ncs_core.learning.sampling.centre import Centre
 from ncs_core.learning.sampling.posterior import Posterior
+from ncs_core.learning.sampling.recent import MOST_RATINGS, light_sample
 from ncs_core.learning.settings import Settings
 from ncs_core.learning.steering import within_quotas
 from ncs_core.learning.ties import Ties
@@ -29,8 +30,6 @@ from ncs_core.sat.rank_model import RankModel
 
 _ROUNDS_TO_EXPLAIN = 200
 _RESTARTS, _LARGE, _MANY_WRONG = 3, 2000, 50
-# The followed rule steadies the next one, which then needs fewer samples.
-_EFFORT_TO_FOLLOW = 1 / 3
 
 
 def learn_exactly(
@@ -171,8 +170,12 @@ class _Run:
 
     def _sampled(self, seed: int) -> Posterior:
         budget = self.oracle.budget.share(0.7 * self.oracle.budget.remaining)
-        effort = _EFFORT_TO_FOLLOW if self.followed else self.patience.sampling
-        sampled = Posterior(self.demands, self.oracle.family, budget, seed=seed, effort=effort)
+        demands, family = self.demands, self.oracle.family
+        # The followed rule steadies the next one, which then needs fewer samples.
+        if self.followed and demands.ratings <= MOST_RATINGS:
+            sampled = light_sample(demands, family, budget, seed)
+        else:
+            sampled = Posterior(demands, family, budget, seed=seed, effort=self.patience.sampling)
         self.cut_short |= budget.spent
         return sampled
 

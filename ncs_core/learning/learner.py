@@ -17,6 +17,8 @@ from ncs_core.methods import METHODS
 from ncs_core.model import Model
 from ncs_core.problem import Table
 
+_PINNING_RATINGS, _RATINGS_A_THRESHOLD = 500, 50
+
 
 def learn(
     table: Table,
@@ -83,7 +85,12 @@ def learn_with(
     exact = METHODS[settings.method].oracle
     # Following takes a centre to compare with.
     earlier = Earlier(model, earlier.nearest or not (central and exact)) if earlier and model else None
-    if model and earlier and earlier.nearest and _still_fits(model, table, settings, constraints):
+    if (
+        model
+        and earlier
+        and (earlier.nearest or _pinned(model, table))
+        and _still_fits(model, table, settings, constraints)
+    ):
         result = Result.of(model, table)
     elif exact:
         first = settings.balanced and not (earlier and earlier.nearest)
@@ -97,6 +104,11 @@ def learn_with(
         kept = earlier and result.model is earlier.model
         result = replace(result, model=seen if kept else fitted_to(result.model, whole))
     return replace(result.explained(whole, constraints), seconds=time.perf_counter() - began)
+
+
+def _pinned(model: Model, table: Table) -> bool:
+    """With this many ratings, the rules that fit them all differ too little to choose between."""
+    return bool(table.rated.sum() > max(_PINNING_RATINGS, _RATINGS_A_THRESHOLD * model.size))
 
 
 def _still_fits(model: Model, table: Table, settings: Settings, constraints: Sequence[Constraint]) -> bool:

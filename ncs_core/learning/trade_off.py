@@ -16,7 +16,7 @@ from ncs_core.learning.finishing import SECONDS_TO_FINISH, model_of
 from ncs_core.learning.learner import learn_with
 from ncs_core.learning.request import Patience
 from ncs_core.learning.result import Result
-from ncs_core.learning.sampling.posterior import COLD, Posterior
+from ncs_core.learning.sampling.posterior import COLD, LIGHT, Posterior
 from ncs_core.learning.sampling.simplifying import simplified, without_idle_criteria
 from ncs_core.learning.sampling.state import Chains
 from ncs_core.learning.settings import Settings
@@ -64,7 +64,7 @@ def _shorter(oracle: Oracle, settings: Settings, longest: int) -> Iterator[Model
     def finished(fit: Fit, target: RankModel | None) -> Model:
         return model_of(fit, settings, oracle.budget.afterwards(SECONDS_TO_FINISH), target, None, False)
 
-    for model in _annealed(Posterior(demands, oracle.family, oracle.budget, effort=1 / 3)):
+    for model in _annealed(Posterior(demands, oracle.family, oracle.budget, effort=LIGHT)):
         if np.isin(binding, (fit := restored_by(oracle, model)).claims).all():
             yield finished(fit, model)
     if settings.may_trade(demands.table) or longest < 2:

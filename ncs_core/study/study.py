@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from math import inf
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from ncs_core.upsets import Upset
 from ncs_core.words.results import headline
 
 LONGEST_NAME = 120
+_READABLE_REPAIR = 5
 INTRODUCTION = "The introductory example"
 
 
@@ -94,6 +96,12 @@ class Study:
     @property
     def headline(self) -> str:
         return headline(self.current, fixed=self.fixed) if self.current else "No rule for this table yet"
+
+    @property
+    def many_conflicts(self) -> bool:
+        """Whether a whole repair would be too long to read, going by the closest rule found."""
+        found = None if self.fixed else self.current
+        return found is not None and min(len(found.overruled), found.closest_cost or inf) > _READABLE_REPAIR
 
     @property
     def question(self) -> Question:

@@ -35,7 +35,8 @@ def certainty_sentences(sure: "Certainty") -> str:
 
 def verdict_headline(project: str, category: str, sure: "Certainty | None") -> str:
     if sure and sure.rival:
-        return f"{project} is a close call: {category} by this rule, or {sure.rival}"
+        joint = "but likelier" if sure.chances[sure.rival] > sure.chances[category] else "or"
+        return f"{project} is a close call: {category} by this rule, {joint} {sure.rival}"
     return f"{project} gets {category}"
 
 

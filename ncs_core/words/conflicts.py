@@ -47,7 +47,7 @@ def repair_lines(table: Table, repair: "Repair") -> list[str]:
 def suspect_reason(suspect: "Suspect") -> str:
     if not (others := suspect.witnesses):
         found = suspect.explanation
-        return f"By the rule, {enough(found)}." if suspect.too_low else why_not_more(found)
+        return f"The rule gives it {found.category}: {enough(found)}." if suspect.too_low else why_not_more(found)
     verb, many = "is" if len(others) == 1 else "are", some_of(others, 2)
     if suspect.too_low:
         return f"{many} {verb} better on no criterion, yet rated higher."

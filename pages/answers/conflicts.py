@@ -38,7 +38,7 @@ study = session.current_study()
 table, question = study.table, study.question.about_ratings
 limit = st.session_state.get("conflict-limit", 6)
 rule, top = st.container(), st.container()
-many = not study.fixed and len(study.question.overruled) > analysis.MANY_OVERRULED
+many = study.many_conflicts
 if many:
     top.header(escape_markdown(study.headline), anchor=False)
     show_suspects(study)

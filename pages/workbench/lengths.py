@@ -23,6 +23,7 @@ def show_lengths(study: Study) -> None:
     shown = size_label(study.current) if study.current and study.current.model else labels[-1]
     key = bound.value(("length", tuple(labels)), shown, lambda label: act(actions.choose_length, rules[label], asked))
     st.select_slider("A shorter rule, or one that is closer to the ratings", labels, shown, key=key)
+    st.caption(f"From “{labels[0]}” to “{labels[-1]}”.")
     st.caption("The rule that you stop on is fixed: later edits do not replace it. Undo or “Learn again” releases it.")
 
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from ncs_core.analysis import MANY_OVERRULED, Outlook
+from ncs_core.analysis import Outlook
 from ncs_core.constraints import Constraint
 from ncs_core.learning import Result, Status
 from ncs_core.study import Standing, Study
@@ -38,7 +38,7 @@ def show_findings(study: Study) -> None:
     if result is None:
         if not study.due:
             st.markdown("Double-click a cell to edit it. **Criteria** names the columns and the categories.")
-    elif findings := _findings(result, broken):
+    elif findings := _findings(study, result, broken):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.markdown(" ".join(findings), width="stretch")
             if result.overruled or result.conflict or broken:
@@ -61,7 +61,7 @@ def show_outlook(outlook: Outlook | None) -> None:
         st.markdown(escape_markdown(outlook_sentence(outlook)), help=_ESTIMATE)
 
 
-def _findings(result: Result, broken: list[Constraint]) -> list[str]:
+def _findings(study: Study, result: Result, broken: list[Constraint]) -> list[str]:
     findings = []
     if not result.finished:
         findings.append("**The search was cut short,** by Stop or by the time limit in Settings.")
@@ -71,7 +71,7 @@ def _findings(result: Result, broken: list[Constraint]) -> list[str]:
         findings.append(f":red[**Overruled (≠):**] {escape_markdown(some_of(result.overruled, _NAMED))}.")
     if broken:
         findings.append(f":red[**Broken:**] {escape_markdown(some_of([f'“{each}”' for each in broken], 2))}.")
-    if result.conflict and len(result.overruled) <= MANY_OVERRULED:
+    if result.conflict and not study.many_conflicts:
         together = {1: "", 2: "both "}.get(len(result.conflict), "all ")
         findings.append(f"**Why:** {escape_markdown(some_of(result.conflict, 2 * _NAMED))} cannot {together}hold.")
     findings += map(escape_markdown, caveats(result))

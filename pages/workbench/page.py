@@ -14,16 +14,17 @@ from pages.workbench.outcome import show_findings, show_headline, show_outlook
 from pages.workbench.pictures import show_pictures
 from pages.workbench.toolbar import show_toolbar
 
-_SECONDS_FOR_OUTLOOK = 0.3
+# A small table's outlook comes in time for the first paint. A large one's must not hold that up.
+_SMALL, _WAIT, _GLANCE = 300, 0.3, 0.01
 
 # The editor must keep its place among the page's elements, or it is rebuilt under the user's fingers.
 with st.container(gap=None):
     headline = st.container(key="headline", horizontal=True, vertical_alignment="center")
+    trust = st.container(key="trust")
     with st.container(key="findings"):
         model = work.current_model(explain=False)
         study = session.current_study()
         show_findings(study)
-    trust = st.container(key="trust")
 with headline:
     show_headline(study)
 if model:
@@ -43,7 +44,9 @@ with left:
             with details:
                 show_analysis(study, study.current)
 with trust:
-    outlook = work.aside(outlook_of, study.question, wait=_SECONDS_FOR_OUTLOOK) if model else None
+    outlook = (
+        work.aside(outlook_of, study.question, wait=_WAIT if len(study.table) <= _SMALL else _GLANCE) if model else None
+    )
     show_outlook(outlook)
 with right:
     if model:

@@ -87,3 +87,10 @@ def test_a_seed_repeats_and_another_differs():
     table = ncs.example("committee")
     first, again, other = (shares_of(sampled(table, seed=seed)).tolist() for seed in (0, 0, 1))
     assert first == again != other
+
+
+def test_a_kept_sample_answers_as_a_new_one_does():
+    table = draw(plant(5, 3, seed=9), 23, noise=0.1)
+    old = ncs.learn(table, completion="max").model
+    first, again = ((ncs.learn(table, follow=old).model, ncs.estimate_accuracy(table)) for _ in range(2))
+    assert first == again

@@ -7,12 +7,16 @@ from ncs_core.learning.sampling.posterior import Posterior
 from ncs_core.learning.sampling.probes import probes_of
 from ncs_core.learning.sampling.simplifying import simplified, without_idle_criteria, without_idle_vetoes
 from ncs_core.learning.sampling.state import Chains, Evidence
+from ncs_core.sat.demands import Demands
 from ncs_core.sat.rank_model import RankModel
 
 # Losses are in probes: one is a wrong verdict on one new project in a thousand.
 _PROBES, _LIKENESS = 1000, 0.9
+# The table's own unrated projects are the ones that people will look at.
+_UNRATED_PROBES, _PROBES_A_PROJECT = 300, 8
 _KEPT = 200.0
-_RATINGS_A_THRESHOLD, _ALL_RATINGS = 2.5, 1500
+# A threshold that the vote has no use for must restore this many ratings: more among thousands, where some fit by luck.
+_RATINGS_A_THRESHOLD = 2.5
 # What a followed model's own verdict adds to the samples' vote, and how much more loss it may have and stay.
 _LOYALTY, _TOLERANCE = 0.1, 5.0
 _STARTS, _SWEEPS = 16, 32
@@ -31,8 +35,8 @@ class Centre:
         demands = posterior.demands
         ratings = max(30, int(demands.table.rated.sum()))
         self.price = max(1.5, 2.2 * (100 / ratings) ** 0.7)
-        self._rating = min(self.price / _RATINGS_A_THRESHOLD, _ALL_RATINGS / ratings)
-        self._probes, levels = probes_of(demands.ranking, _PROBES, _LIKENESS), np.arange(demands.boundaries)
+        self._rating = self.price / max(_RATINGS_A_THRESHOLD, np.log(ratings / 200))
+        self._probes, levels = _probes(demands), np.arange(demands.boundaries)
         self._net = 1 - 2 * posterior.shares(self._probes).cumsum(axis=1)[:, :-1]
         if followed:
             self._net += _LOYALTY * np.where(followed.sort(self._probes)[:, None] > levels, 1, -1)
@@ -106,3 +110,10 @@ class Centre:
                 if len(trial.broken(demands, chosen)) <= broken and (now := self.loss(trial)) <= loss + _TOLERANCE / 4:
                     model, loss = trial, now
         return model
+
+
+def _probes(demands: Demands) -> np.ndarray:
+    unrated = demands.ranking.worst[~demands.table.rated]
+    count = min(_UNRATED_PROBES, _PROBES_A_PROJECT * len(unrated))
+    own = unrated[np.lexsort(unrated.T)][np.arange(count) * len(unrated) // max(1, count)]
+    return np.concatenate([own, probes_of(demands.ranking, _PROBES - count, _LIKENESS)])

@@ -14,13 +14,14 @@ from ncs_core.sat.demands import Demands
 from ncs_core.sat.rank_model import RankModel
 
 COLD = 8.0
+LIGHT = 1 / 3  # the effort where nothing turns on a near tie
 # Few ratings and many thresholds leave many models open, and take the most chains to survey.
 _MANY_THRESHOLDS = 26
 _FEWEST_CHAINS, _MOST_CHAINS, _CHAINS_BY_DEMANDS = 16, 96, 8000
 _STAGES = 24
 # Sweeps a stage: few ratings make a smooth landscape, which needs few.
 _SWEEPS, _SWEEPS_ON_FEW, _FEW_DEMANDS = 8, 3, 34
-_DRAWS = 16
+_DRAWS, _DRAWS_BY_DEMANDS = 16, 50_000
 # The best fit's errors understate the noise by about this many.
 _UNSEEN_ERRORS = 1.5
 # The population sees this many ratings; the best chains then meet eight times as many at each further step.
@@ -63,13 +64,14 @@ class Posterior:
         claims: np.ndarray | None = None,
         seed: int = 0,
         effort: float = 1.0,
+        most_ratings: int | None = None,
     ) -> None:
         self._strict = claims is not None
         claims = demands.stated if claims is None else claims
         self.space = space = Space(warm_up(budget), demands, family, claims, seed)
         effort *= float(np.clip((2 + space.prior.lowest.size) / _MANY_THRESHOLDS, 1 / 3, 1))
         self.demands, self.budget, self.effort = demands, budget, effort
-        ratings = space.rng.permutation(claims[claims < demands.ratings])
+        ratings = space.rng.permutation(claims[claims < demands.ratings])[:most_ratings]
 
         def evidence(count: int) -> Evidence:
             return space.evidence(claim_weights(demands, np.append(ratings[:count], claims[claims >= demands.ratings])))
@@ -178,7 +180,8 @@ class Posterior:
 
     def _draws(self, population: Population, data: Evidence) -> Chains:
         batches = [population.chains.take(range(population.chains.number))]
-        while len(batches) < _DRAWS and np.isfinite(population.support) and not self.budget.spent:
+        draws = np.clip(_DRAWS_BY_DEMANDS // (1 + len(data.pull)), 2, _DRAWS)
+        while len(batches) < draws and np.isfinite(population.support) and not self.budget.spent:
             population.note(self.space.sweep(data, population.chains, np.full(3, self.beta))[:, -1])
             batches.append(population.chains.take(range(population.chains.number)))
         return Chains.joined(batches)
