@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from benchmarks import accuracy, browser, features, limits, speed, study
+from benchmarks import accuracy, browser, features, limits, public, speed, study
 
 PAGES = sorted((Path(__file__).resolve().parents[1] / "docs").glob("*.md"))
 BENCHMARKS = {
@@ -11,7 +11,14 @@ BENCHMARKS = {
     "default": speed.default,
     "noisy": speed.noisy,
     "planted": accuracy.planted,
-    "real": accuracy.real,
+    "live": accuracy.live,
+    "steady": accuracy.steady,
+    "ranges": accuracy.ranges,
+    "short": public.short,
+    "vetoes": public.vetoes,
+    "honest": public.honest,
+    "whole": public.whole,
+    "halves": public.halves,
     "questions": accuracy.questions,
     "calibration": accuracy.calibration,
     "features": features.questions,

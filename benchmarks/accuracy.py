@@ -1,16 +1,16 @@
-"""Errors on new projects, beside lincs."""
+"""Errors on the new projects of hidden models."""
 
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
 import ncs_core as ncs
 from benchmarks import peer
-from benchmarks.measure import SHARED, Rows, duration, seeds, timed
+from benchmarks.measure import Rows, first_rated, seeds
 from benchmarks.measure import planted as planted_table
-from ncs_core.experiments.generator import draw, plant
-from ncs_core.learning import warm_up
-from ncs_core.problem import UNRATED, Table
+from ncs_core.experiments.generator import HIDDEN, draw, plant
+from ncs_core.problem import Table
 
 _FRESH = 2000
 
@@ -36,27 +36,48 @@ def planted() -> Rows:
         yield "", "**Ratio**", *(f"**{each:.2f}**" for each in ours / theirs)
 
 
-def real() -> Rows:
-    if not (paths := sorted(SHARED.glob("data/*.csv"))):
-        print("Skipped: the public tables in ../shared/data are absent.")
-        return
-    warm_up()
-    yield "Table", "lincs' heuristic, 2 s", "MR-Sort by sampling", "Its median time", "Uc by sampling", "Default, 1 s"
-    means = []
-    for path in paths:
-        table, runs = ncs.read_table(path), []
-        for seed in seeds(20):
-            rows = np.random.default_rng(seed).permutation(len(table))
-            known, fresh = table.take(rows[: len(rows) // 2]), table.take(rows[len(rows) // 2 :])
-            seconds, sampled = timed(ncs.learn, known, method="sampling", additivity=1)
-            others = (ncs.learn(known, method="sampling"), ncs.learn(known, time_limit=1))
-            theirs = peer.heuristic_error(known, fresh, 2, seed)
-            runs.append((theirs, _error(sampled, fresh), *(_error(each, fresh) for each in others), seconds))
-        means.append(np.mean(runs, axis=0)[:4])
-        errors = [f"{each:.1%}" for each in means[-1]]
-        yield f"{path.stem} ({len(table):,} rows)", *errors[:2], duration(np.median(runs, axis=0)[4]), *errors[2:]
-    errors = [f"**{each:.1%}**" for each in np.mean(means, axis=0)]
-    yield "**Mean**", *errors[:2], "", *errors[2:]
+def live() -> Rows:
+    runs = []
+    for seed in seeds(100):
+        hidden = plant(6, 3, hidden=HIDDEN[seed % 2], seed=seed)
+        table, fresh = draw(hidden, 30, seed=seed), draw(hidden, _FRESH, seed=seed + 10**6)
+        result, stayed = ncs.learn(table.take([0])), []
+        for count in range(2, 31):
+            before, result = result.model, ncs.learn(table.take(range(count)), follow=result.model)
+            if not before.overrules(table)[count - 1]:
+                stayed.append(result.model == before)
+        runs.append((_error(result, fresh), _error(ncs.learn(table), fresh), np.mean(stayed)))
+    yield "6×3, 30 ratings one at a time", "Error, following", "Error, afresh", "Unchanged after a predicted rating"
+    yield f"{len(runs)} hidden models", *(f"{each:.1%}" for each in np.mean(runs, axis=0))
+
+
+def steady() -> Rows:
+    runs = []
+    for seed in seeds(100):
+        hidden = plant(8, 4, hidden=HIDDEN[seed % 2], seed=seed)
+        table, fresh = draw(hidden, 25, seed=seed), draw(hidden, _FRESH, seed=seed + 10**6)
+        order = np.random.default_rng(seed).permutation(8)
+        shuffled = replace(table, criteria=tuple(table.criteria[i] for i in order), scores=table.scores[:, order])
+        first, *others = (
+            ncs.learn(each, seed=number).model.assign(fresh) for each, number in ((table, 0), (table, 1), (shuffled, 0))
+        )
+        runs.append([(first != other).mean() for other in others])
+    yield "8×4×25: verdicts on new projects that differ", "Between two seeds", "Between two column orders"
+    yield f"{len(runs)} hidden models", *(f"{each:.1%}" for each in np.mean(runs, axis=0))
+
+
+def ranges() -> Rows:
+    counts, held = (20, 60, 200), []
+    for count in counts:
+        inside = []
+        for seed in seeds(50):
+            hidden = plant(6, 3, hidden=HIDDEN[seed % 2], seed=seed)
+            found = ncs.plausible_thresholds(draw(hidden, count, seed=seed))
+            pairs = zip(chain(*found), chain(*hidden.profiles), strict=True)
+            inside += [ends[0].low <= truth.low <= ends[1].low for ends, truth in pairs if ends]
+        held.append(f"{np.mean(inside):.0%}")
+    yield "6×3, 50 hidden models", *(f"{count} ratings" for count in counts)
+    yield "Plausible ranges that hold the hidden threshold", *held
 
 
 def questions() -> Rows:
@@ -66,8 +87,7 @@ def questions() -> Rows:
         for seed in seeds(30):
             model = plant(criteria, 3, seed=seed)
             pool, fresh = draw(model, 300, seed=seed), draw(model, _FRESH, seed=seed + 10**6)
-            blank = np.full(len(pool), UNRATED)
-            asked = replace(pool, lowest=blank, highest=blank)
+            asked = first_rated(pool, 0)
             for _ in range(40):
                 project = ncs.next_questions(asked)[0]
                 asked = asked.with_ratings({project: pool.rating_label(pool.row(project))})

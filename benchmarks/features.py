@@ -33,6 +33,10 @@ def clean_and_noisy(shape: tuple[int, int, int, int], seed: int) -> tuple[Table,
     return planted(criteria, ratings, seed, unrated=unrated), conflicting
 
 
+def _estimates(table: Table, model: ncs_core.Model) -> object:
+    return ncs_core.estimate_accuracy(table, model=model), ncs_core.category_chances(table, model=model)
+
+
 def _features(shape: tuple[int, int, int, int], seed: int) -> dict[str, tuple[Callable[[], Any], list[object]]]:
     """Each feature as a call and as a command. In the command, `clean` and `noisy` stand for the tables' files."""
     clean, noisy = clean_and_noisy(shape, seed)
@@ -53,9 +57,13 @@ def _features(shape: tuple[int, int, int, int], seed: int) -> dict[str, tuple[Ca
         "Learn": (partial(learn, clean), ["learn", "clean"]),
         "Learn, Tmin": (partial(learn, clean, completion="min"), ["learn", "clean", "--completion", "min"]),
         "Learn MR-Sort": (partial(learn, clean, additivity=1), ["learn", "clean", "--additivity", 1]),
-        "Best fit": (partial(learn, noisy), ["learn", "noisy"]),
-        "Best fit with veto": (partial(learn, noisy, veto=True), ["learn", "noisy", "--veto"]),
+        "Learn from conflicts": (partial(learn, noisy), ["learn", "noisy"]),
+        "The same with veto": (partial(learn, noisy, veto=True), ["learn", "noisy", "--veto"]),
         "Nearest rule after an edit": (partial(learn, changed, near=model), []),
+        "Follow after an edit": (partial(learn, changed, follow=model), []),
+        "Shortest rule": (partial(learn, noisy, prefer="shortest"), ["learn", "noisy", "--prefer", "shortest"]),
+        "Shorter rules": (partial(ncs_core.shorter_rules, noisy, **limit), ["shorter", "noisy"]),
+        "Accuracy and chances": (partial(_estimates, clean, model), []),
         "Learn under a quota": (partial(learn, clean, constraints=quota), []),
         "Why, and what would it take": (explained, ["explain", "clean", project]),
         "Possible categories": (
@@ -77,7 +85,7 @@ def _features(shape: tuple[int, int, int, int], seed: int) -> dict[str, tuple[Ca
             partial(ncs_core.select_portfolio, model, clean, budget, **limit),
             ["portfolio", "clean", "--budget", "c1", len(clean) / 8, "--at-most", len(clean) // 3],
         ),
-        "Kinds of rule (60 fits)": (partial(ncs_core.compare_families, clean, **limit), ["families", "clean"]),
+        "Kinds of rule": (partial(ncs_core.compare_families, clean, **limit), ["families", "clean"]),
         "HTML report": (partial(html_report, study, **limit), ["report", "clean", "-o", "report.html"]),
         "Workbook": (partial(workbook, clean, model), ["report", "clean", "-o", "report.xlsx"]),
     }

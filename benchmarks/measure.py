@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -32,6 +33,11 @@ def planted(
     table = draw(model, ratings, noise=noise, seed=seed)
     scores = np.concatenate([table.scores, draw(model, unrated, seed=seed + 10**6).scores])
     return Table.of(table.criteria, scores, table.categories, np.append(table.lowest, [UNRATED] * unrated))
+
+
+def first_rated(table: Table, count: int) -> Table:
+    ratings = np.where(np.arange(len(table)) < count, table.lowest, UNRATED)
+    return replace(table, lowest=ratings, highest=ratings)
 
 
 def timed(work: Callable[..., Any], *args: Any, **keywords: Any) -> tuple[float, Any]:

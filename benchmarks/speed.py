@@ -70,22 +70,33 @@ def default() -> Rows:
             f"{sum(r.status == 'exact' for _, r in runs)} exact",
         )
     tables = [planted(9, 128, seed, noise=0.05) for seed in seeds(15)]
-    runs = [_ours(table) for table in tables]
+    runs = [_ours(table, prefer="closest") for table in tables]
     theirs = [peer.fastest(peer.MAXSAT, table, _CAP) for table in tables]
     both = [
         len(r.overruled) == optimum for (_, r), (_, optimum) in zip(runs, theirs, strict=True) if optimum is not None
     ]
     proven = sum(result.status in ("exact", "optimal") for _, result in runs)
     outcome = f"{proven} proven; the same optimum on {sum(both)} of the {len(both)} that lincs finished"
-    yield "5% wrong ratings, against MaxSAT", len(tables), *_beside([seconds for seconds, _ in runs], theirs), outcome
+    yield (
+        "5% wrong ratings, closest, against MaxSAT",
+        len(tables),
+        *_beside([seconds for seconds, _ in runs], theirs),
+        outcome,
+    )
 
 
 def noisy() -> Rows:
     warm_up()
-    yield "9×3×10,000, 500 wrong ratings, `time_limit=5`", "Overruled, by table", "Proven lower bounds", "Slowest"
+    yield (
+        "9×3×10,000, 500 wrong ratings, closest, `time_limit=5`",
+        "Overruled, by table",
+        "Proven lower bounds",
+        "Slowest",
+    )
     for hidden in ("weights", "rules"):
         runs = [
-            timed(ncs.learn, planted(9, 10_000, seed, noise=0.05, hidden=hidden), time_limit=5) for seed in seeds(8)
+            timed(ncs.learn, planted(9, 10_000, seed, noise=0.05, hidden=hidden), prefer="closest", time_limit=5)
+            for seed in seeds(8)
         ]
         overruled = ", ".join(str(len(result.overruled)) for _, result in runs)
         bounds = [result.lower_bound for _, result in runs]

@@ -9,7 +9,7 @@ from ncs_core.analysis.question import Question
 from ncs_core.budget import Budget
 from ncs_core.errors import Undecided
 
-# The rule's verdict is a close call unless it is this much likelier than any other rating.
+# A verdict that is not settled is a close call unless it is this much likelier than any other rating.
 _CLEAR_LEAD = 0.2
 
 
@@ -32,7 +32,8 @@ class Certainty:
         if self.verdict is None:
             return None
         other = max((label for label in self.chances if label != self.verdict), key=self.chances.__getitem__)
-        return other if self.chances[self.verdict] < self.chances[other] + _CLEAR_LEAD else None
+        lead = 0 if self.possible == [self.verdict] else _CLEAR_LEAD
+        return other if self.chances[self.verdict] < self.chances[other] + lead else None
 
 
 def how_sure(

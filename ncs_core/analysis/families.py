@@ -80,7 +80,8 @@ def recommended(fits: Sequence[FamilyFit], current: FamilyFit) -> FamilyFit | No
         return bool(gains.any() and gains.mean() >= _WORTH and gains.sum() >= _CLEAR * np.count_nonzero(gains) ** 0.5)
 
     better = list(filter(clear, fits))
-    return next((fit for fit in better if fit.hits.mean() > max(o.hits.mean() for o in better) - _WORTH), None)
+    good = next((fit for fit in better if fit.hits.mean() > max(o.hits.mean() for o in better) - _WORTH), None)
+    return next(fit for fit in fits if fit.hits.sum() >= good.hits.sum()) if good else None
 
 
 def fit_in_use(fits: Sequence[FamilyFit], family: Family) -> FamilyFit:

@@ -52,11 +52,11 @@ class Inquiry:
         self.model = best.model
         return self.basis()
 
-    def posterior(self, claims: np.ndarray | None = None) -> Posterior:
+    def posterior(self, claims: np.ndarray | None = None, effort: float = 1) -> Posterior:
         """Of the models that keep `claims`, or else of all plausible ones. Raises Undecided if it is cut short."""
         if claims is None:
             sampled = light_sample(self.demands, self.family, self.budget)
         else:
-            sampled = Posterior(self.demands, self.family, self.budget, claims=claims)
+            sampled = Posterior(self.demands, self.family, self.budget, claims=claims, effort=effort)
         self.budget.check()
         return sampled

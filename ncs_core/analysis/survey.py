@@ -4,20 +4,28 @@ from dataclasses import replace
 
 import numpy as np
 
+from ncs_core.analysis.fitting import fitting_shares
 from ncs_core.analysis.inquiry import Inquiry
 from ncs_core.analysis.question import Question
 from ncs_core.budget import Budget
 from ncs_core.constraints import Quota
+from ncs_core.learning.columns import fitted_to
+from ncs_core.learning.sampling.posterior import LIGHT
+from ncs_core.learning.settings import WORKSHOP_RATINGS
 from ncs_core.sat.rank_model import RankModel
 
 _MOST_RATINGS = 2000
 # Imagined ratings for each category, which slip at the overall rate, and this much less often with each step.
 _IMAGINED, _DECAY = 15, 0.35
 _OVERFIT = 2.0
+# How much the rules that fit count beside all plausible ones, unless they set aside this share of the ratings.
+_FITTING_SAY, _MOST_ASIDE = 0.6, 0.2
+_LEAD = 0.05
+_PINNING_RATINGS, _MOST_PROVEN = 500, 300
 
 
 class Survey:
-    """Any rating may be a slip here, whichever ones the question's model keeps, unless there is a quota.
+    """Any rating may be a slip here, whichever ones the question's model keeps.
 
     rated: the rows of the ratings that the slips are counted on. `weights`: what each tells, less for a range.
     fitted, held_out: (rated, categories) the samples' shares, and what they would be without that project's rating.
@@ -29,9 +37,8 @@ class Survey:
         self.question = replace(question, constraints=tuple(c for c in question.constraints if c not in broken))
         with Inquiry(self.question, budget, ordered=True) as inquiry:
             self.table, self.ranking = inquiry.table, inquiry.demands.ranking
-            # Free to drop a rating, samples would make room under a quota for a category that it rules out.
-            capped = any(isinstance(each, Quota) for each in self.question.constraints)
-            self.posterior = inquiry.posterior(inquiry.basis().claims if capped else None)
+            self.budget = budget
+            self.posterior = inquiry.posterior()
             self.model = inquiry.model and RankModel.of(self.ranking, inquiry.model)
         table = self.table
         rated = np.flatnonzero(table.rated)
@@ -49,14 +56,45 @@ class Survey:
         return self.posterior.shares(self.ranking.worst[rows])
 
     def chances(self, rows: np.ndarray) -> np.ndarray:
-        """(rows, categories) the chance that the committee gives each rating."""
-        return self.shares(rows) @ self.confusion
+        """(rows, categories) the chance that the committee gives each rating.
+
+        Where the rules that fit have a say, the likeliest rating is one that they give.
+        """
+        if (fitting := self._fitting_shares(rows)) is None:
+            return self.shares(rows) @ self.confusion
+        say = 1 if self._capped else _FITTING_SAY
+        chances = (say * fitting + (1 - say) * self.shares(rows)) @ self.confusion
+        top, each = fitting.argmax(axis=1), np.arange(len(rows))
+        behind = (np.where(fitting > 0, 0, chances).max(axis=1) + _LEAD - chances[each, top]).clip(0)
+        chances[each, top] += behind
+        return np.asarray(chances / (1 + behind[:, None]))
 
     def most_disputed(self) -> list[str]:
         """The unrated projects by the entropy of their shares."""
-        odds = self.shares(rows := self.question.rows(None))
+        rows = self.question.rows(None)
+        odds = self.shares(rows) if (fitting := self._fitting_shares(rows)) is None else fitting
         entropy = -(odds * np.log2(odds.clip(1e-12))).sum(axis=1)
         return [name for _, name in sorted(zip(-entropy.round(9), self.table.names_of(rows), strict=True))]
+
+    @property
+    def _capped(self) -> bool:
+        """Free to drop a rating, samples would make room under a quota for a category that it rules out."""
+        return any(isinstance(each, Quota) for each in self.question.constraints)
+
+    def _fitting_shares(self, rows: np.ndarray) -> np.ndarray | None:
+        """Those of the rules that proofs speak of. None where the ratings are too noisy for these to tell more."""
+        question, ratings = self.question, int(self.table.rated.sum())
+        if ratings > _PINNING_RATINGS and not self._capped:
+            return None
+        with Inquiry(question, self.budget) as inquiry:
+            stated = inquiry.demands.stated
+            if ratings > WORKSHOP_RATINGS and not (self._capped or inquiry.oracle.fits(stated)):
+                return None
+            if len(stated) - len(inquiry.basis().claims) > _MOST_ASIDE * ratings and not self._capped:
+                return None
+            # Where the ratings conflict, the rule that was just learned says which to keep.
+            question = replace(question, model=inquiry.model and fitted_to(inquiry.model, question.table))
+        return fitting_shares(question, rows, self.budget, LIGHT, _MOST_PROVEN)
 
     def _confusion(self) -> np.ndarray:
         """(categories, categories) the chance of each rating (columns), where the true rule gives a category (rows)."""

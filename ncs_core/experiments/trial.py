@@ -55,6 +55,7 @@ def _learn(run: Run, table: Table) -> Result:
         method=contender.method,
         completion=contender.completion,
         additivity=contender.additivity,
+        prefer="closest",  # as the talk's learners are
         # Without noise a formula has a solution. Insisting on it keeps a fallback from answering in its name.
         strict=not run.noise and contender.completion != "recommended",
         time_limit=run.time_limit,

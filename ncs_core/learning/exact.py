@@ -156,7 +156,9 @@ class _Run:
         if self.centre and self.target and self.settings.method == "auto":
             own, table = restored_by(self.oracle, self.target), self.demands.table
             found = model_of(fit, self.settings, self.oracle.budget.afterwards(SECONDS_TO_FINISH), None, None, False)
-            if self._as_good(own.claims, fit) and self.target.in_units(table.categories).size <= found.size:
+            central = self.target.in_units(table.categories)
+            sure = central.depends_on_missing(table).sum() <= found.depends_on_missing(table).sum()
+            if self._as_good(own.claims, fit) and central.size <= found.size and sure:
                 return own
             self.target = None
         return fit

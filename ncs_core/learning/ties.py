@@ -28,7 +28,7 @@ class Ties:
     def __init__(self, oracle: Oracle, fit: Fit, best_fits: MaxSat | None, target: RankModel | None) -> None:
         self.oracle, self.demands, self.fit, self.target = oracle, oracle.demands, fit, target
         self._best_fits = best_fits
-        self._met = False
+        self._everyone = False
 
     def fewest_vetoes(self) -> Fit:
         if self.fit.vetoes is not None and self.fit.vetoes.any():
@@ -49,10 +49,13 @@ class Ties:
 
     def shortest(self, rounds: float = inf) -> tuple[Fit, bool]:
         """Also says whether it is proven that no fit of them has fewer thresholds and veto levels."""
+        proven = False
         with self._searching(rounds) as search:
             wishes = [*idle_literals(self.oracle).values(), *idle_veto_literals(self.oracle)]
             search.prefer(wishes=dict.fromkeys(wishes, 1)).solve(rounds)
-        return self.fit, self._met
+            proven = self._everyone
+            self._lean_on_few_missing(search)
+        return self.fit, proven
 
     def nearest(self, near: Model) -> Fit:
         """The one that moves the fewest projects, then changes `near` the least."""
@@ -72,13 +75,12 @@ class Ties:
 
     @contextmanager
     def _searching(self, rounds: float = _ROUNDS_A_GOAL) -> Iterator[MaxSat]:
-        search, everyone = MaxSat(self.oracle, self.fit.claims), self._best_fits is None
+        search, self._everyone = MaxSat(self.oracle, self.fit.claims), self._best_fits is None
         if self.target:
             self.oracle.aim_at(self.target)
         with suppress(Undecided, OutOfEffort):
             if self._best_fits and self._best_fits.solve(rounds):
-                search, everyone = self._best_fits, True
+                search, self._everyone = self._best_fits, True
         with suppress(Undecided, OutOfEffort):
             yield search
-            self._met = everyone
         self.fit = (search.latest or self.fit).as_stated()

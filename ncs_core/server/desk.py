@@ -157,6 +157,11 @@ class Desk:
         self._proofs.vacate(self._slot)
         return None
 
+    def stop_proof(self) -> None:
+        """It stores what it has found so far."""
+        if job := self.proving():
+            job.budget.stop()
+
     def collect(self, job: Job[Result]) -> None:
         """Show the result of a finished solve, or raise its error."""
         if job.dropped:

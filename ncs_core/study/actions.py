@@ -128,11 +128,12 @@ def choose_family(study: Study, family: Family) -> Edit:
     return Edit(edited, f"Learned the rule as {family}.", _rule_lost(study, edited))
 
 
-def choose_length(study: Study, chosen: Result, seen: Question) -> Edit:
-    """Fix one of the rules that trade size against ratings. They were found for the question `seen`."""
+def choose_length(study: Study, chosen: Result, seen: Question, learned: bool) -> Edit:
+    """Take one of the rules that were found for the question `seen`. It is fixed, unless it is the `learned` one."""
     if seen != study.asked or chosen.model is None:
         raise StaleRevision
-    return Edit(study.with_model(chosen.model), f"Chose the rule with {size_label(chosen)}.")
+    edited = study.with_result(chosen) if learned else study.with_model(chosen.model)
+    return Edit(edited, f"Chose the rule with {size_label(chosen)}.")
 
 
 def add_constraint(study: Study, constraint: Constraint) -> Edit:

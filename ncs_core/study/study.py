@@ -10,7 +10,7 @@ import numpy as np
 from ncs_core.analysis import Question
 from ncs_core.budget import Budget
 from ncs_core.constraints import Constraint, Limit, Quota
-from ncs_core.errors import InputError
+from ncs_core.errors import InputError, Undecided
 from ncs_core.examples import example, intro_model
 from ncs_core.learning import Earlier, Patience, Result, Settings, forced_upsets, learn_with
 from ncs_core.model import Model
@@ -31,7 +31,7 @@ class Standing(StrEnum):
 
     LEARNED = "learned"  # it follows the ratings
     FIXED = "fixed"  # someone entered, adopted or opened it, and no edit replaces it
-    EXAMPLE = "example"  # the talk's own, which follows the ratings from the first edit
+    EXAMPLE = "example"  # the talk's own, which follows the ratings once one changes or breaks
     EDITED = "edited"  # the next rule should follow the last
     NEAR = "near"  # someone chose the last rule, and the next should be as near to it as the ratings allow
     UNSOLVED = "unsolved"  # the next rule starts afresh
@@ -144,11 +144,14 @@ class Study:
         first = self.current
         assert first and first.model
         settings = replace(self.settings, prefer="closest") if self.settings.balanced else self.settings
-        proven = learn_with(self.table, settings, self.constraints, budget, Earlier(first.model), Patience.PROOF)
+        try:
+            proven = learn_with(self.table, settings, self.constraints, budget, Earlier(first.model), Patience.PROOF)
+        except Undecided:
+            proven = replace(first, finished=False, proof_put_off=False)
         bound = max(first.lower_bound, proven.lower_bound)
         if first.closest_cost is not None:
             proven = replace(first, closest_cost=min(first.closest_cost, proven.cost), proof_put_off=False)
-        elif proven.cost >= first.cost and settings.prefer != "shortest":
+        elif proven.cost > first.cost or (proven.cost == first.cost and settings.prefer != "shortest"):
             proven = replace(first, finished=proven.finished, proof_put_off=False)
         assert proven.model
         return replace(proven, lower_bound=bound, status=Result.of(proven.model, self.table, bound).status)
@@ -184,6 +187,10 @@ class Study:
             return replace(edited, result=None, standing=Standing.UNSOLVED)
         if self.fixed:
             return edited.with_model(model)
+        if self.standing is Standing.EXAMPLE and np.array_equal(table.lowest, self.table.lowest):
+            shown = edited.with_model(model)
+            if not shown.question.overruled:
+                return replace(shown, standing=Standing.EXAMPLE)
         if self.standing is Standing.LEARNED and edited._asks_the_same(self, model):
             again = Result.of(model, table, self.result.lower_bound)
             conflict = [renames.projects.get(name, name) for name in self.result.conflict]

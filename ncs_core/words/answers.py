@@ -30,6 +30,8 @@ def chances_phrase(sure: "Certainty") -> str:
 
 def certainty_sentences(sure: "Certainty") -> str:
     close = f"A close call between {sure.verdict} and {sure.rival}. " if sure.rival else ""
+    if sure.verdict and sure.rival and sure.chances[sure.rival] > sure.chances[sure.verdict]:
+        close = f"A close call: this rule gives {sure.verdict}, but the committee is likelier to give {sure.rival}. "
     return f"{close}{proof_phrase(sure)}. The chance that the committee gives each rating: {chances_phrase(sure)}."
 
 

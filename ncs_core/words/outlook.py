@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from ncs_core.problem import ALWAYS, NEVER, Criterion, Direction, Span
-from ncs_core.text import counted, percent
+from ncs_core.text import percent
 
 if TYPE_CHECKING:
     from ncs_core.analysis import Outlook
@@ -20,13 +20,17 @@ def outlook_sentence(outlook: "Outlook") -> str:
         f"On new projects it should be right about {percent(found.accuracy)} of the time ({low[:-1]}–{high}), "
         f"against {found.baseline:.0%} for always giving {found.commonest}"
     )
+    advice = " That is no better than guessing: more ratings may help." if found.accuracy <= found.baseline else ""
+    return f"{sentence}{_settled(outlook)}.{advice}"
+
+
+def _settled(outlook: "Outlook") -> str:
     if not outlook.unrated or not (outlook.counted or outlook.settled):
-        return f"{sentence}."
-    settled = f"{'' if outlook.counted else 'at least '}{outlook.settled:,}" if outlook.settled else "none"
-    verb = "is" if outlook.settled < 2 else "are"
+        return ""
     if outlook.unrated == 1:
-        return f"{sentence}; the one unrated project is {'' if outlook.settled else 'not '}settled."
-    return f"{sentence}; {settled} of the {counted(outlook.unrated, 'unrated project')} {verb} settled."
+        return f"; the one unrated project is {'' if outlook.settled else 'not '}settled"
+    settled = f"{'' if outlook.counted else 'at least '}{outlook.settled:,}" if outlook.settled else "none"
+    return f"; {settled} of the {outlook.unrated:,} unrated projects {'is' if outlook.settled < 2 else 'are'} settled"
 
 
 def range_lines(model: "Model", outlook: "Outlook") -> list[str]:

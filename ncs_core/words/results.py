@@ -46,12 +46,12 @@ def headline(result: "Result", *, fixed: bool = False) -> str:
 def _both_counts(result: "Result") -> str:
     """What a short rule gives up, and what the closest one must."""
     least, closest = result.lower_bound, result.closest_cost
-    lead = f"This short rule overrules {len(result.overruled):,} of {result.ratings:,} ratings"
+    lead = f"This rule overrules {len(result.overruled):,} of {result.ratings:,} ratings"
     if result.cost != len(result.overruled):
         lead += f", with a confidence of {result.cost:g}"
     if least == closest:
-        return f"{lead}; the closest overrules {least:,g}"
-    return f"{lead}; the closest overrules {least:,g} to {closest:,g}"
+        return f"{lead}; the fewest possible is {least:,g}"
+    return f"{lead}; the fewest possible is between {least:,g} and {closest:,g}"
 
 
 def size_label(result: "Result") -> str:
@@ -61,8 +61,10 @@ def size_label(result: "Result") -> str:
 
 
 def caveats(result: "Result") -> list[str]:
-    """What the rule owes to quotas and to missing scores."""
+    """What the rule owes to quotas, to its length and to missing scores."""
     lines = [f"Ratings are overruled to keep the quota “{each}”." for each in result.quotas]
+    if result.closest_cost is not None and result.closest_cost < result.cost:
+        lines.append("It gives up some ratings to stay short and predict better.")
     if result.left_out:
         lines.append(f"Left out, since most rated projects have no score there: {listed(result.left_out)}.")
     if result.uncertain:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ncs_core.problem import ALWAYS, NEVER, Criterion, Span
 from ncs_core.text import counted, listed
-from ncs_core.upsets import Votes, coalition, complements, members, minimal_sets
+from ncs_core.upsets import Votes, coalition, complements, everyone, members, minimal_sets
 
 if TYPE_CHECKING:
     from ncs_core.model.sorter import Sorter
@@ -60,7 +60,8 @@ def veto_phrase(criterion: Criterion, tolerated: Span) -> str:
 def _boundary_in_words(model: Sorter, boundary: int) -> Paragraph:
     upset, category = model.effective_upset(boundary), boundary + 1
     label = model.categories[category]
-    subject = "A project" if boundary == model.boundaries[-1] else "Failing that, it"
+    above = (model.effective_upset(higher) for higher in model.boundaries[category:])
+    subject = "Failing that, it" if any(everyone(each.size) in each for each in above) else "A project"
     roots = upset.minimal(_READABLE_RULES)
     if roots == ():
         return Paragraph(f"No project gets {label}.", category=category)

@@ -1,5 +1,8 @@
 """Which kind of rule do these ratings need?"""
 
+from dataclasses import replace
+from typing import Any
+
 import streamlit as st
 
 from ncs_core import analysis
@@ -43,6 +46,10 @@ if not fits:
         st.info("No kind of rule was found that keeps the locked ratings and constraints. See the Conflicts page.")
     st.stop()
 
+if study.standing is Standing.LEARNED and study.current and study.model:
+    # The row that is in use shows the rule on screen, and not another of its kind.
+    own: dict[str, Any] = {"result": study.current, "size": study.model.size}
+    fits = [replace(fit, **own) if fit.settings.rule_family == study.settings.rule_family else fit for fit in fits]
 current = analysis.fit_in_use(fits, study.settings.rule_family)
 better = analysis.recommended(fits, current)
 with heading.container(horizontal=True, vertical_alignment="center"):
@@ -63,8 +70,8 @@ with left:
         with st.expander(f"{counted(len(folded), 'more kind')}, which rate every project as one above does"):
             show_rows(study, folded)
     st.caption(
-        "“Right on unseen” hides a fifth of the ratings at a time and predicts them from the rest. A kind is "
-        "recommended only when its gain is too large to be chance."
+        f"“Right on unseen” hides a fifth of the ratings at a time, {len(current.hits):,} in all, and predicts them "
+        "from the rest. A kind is recommended only when its gain is too large to be chance."
     )
 with right:
     by_name = {fit.settings.family: fit for fit in fits}

@@ -26,7 +26,7 @@ def show_suspects(study: Study) -> None:
             with change:
                 bound.action("Change it", actions.rate, each.project, each.suggested, width="stretch")
             with keep:
-                hint = "The rule must then restore this rating."
+                hint = "The rule must then restore this rating, even if it has to overrule many others."
                 bound.action("Lock", actions.lock, each.project, True, help=hint, width="stretch")
     if len(found) > count:
         label = f"Show more ({count} of {len(study.question.overruled):,} are shown)"

@@ -9,12 +9,13 @@ from ncs_core.study import Standing, Study
 from ncs_core.text import counted, some_of
 from ncs_core.words.outlook import outlook_sentence
 from ncs_core.words.results import NO_RULE_FITS, caveats
+from pages.common import bound, session
 from pages.common.widgets import escape_markdown
 
 _NAMED = 4
 _ESTIMATE = (
     "An estimate from the ratings so far, with a range that holds the truth about four times in five. "
-    "A project is settled when every rule that fits gives it the same rating."
+    "A project is settled when every rule that restores the same ratings as this one agrees on it."
 )
 
 
@@ -41,6 +42,8 @@ def show_findings(study: Study) -> None:
     elif findings := _findings(study, result, broken):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.markdown(" ".join(findings), width="stretch")
+            if study.proof_due:
+                bound.button("Stop", session.desk().stop_proof, icon=":material/stop:", type="tertiary")
             if result.overruled or result.conflict or broken:
                 st.page_link("pages/answers/conflicts.py", label="See the ways out", icon=":material/arrow_forward:")
     elif study.fixed:
@@ -65,7 +68,7 @@ def _findings(study: Study, result: Result, broken: list[Constraint]) -> list[st
     findings = []
     if not result.finished:
         findings.append("**The search was cut short,** by Stop or by the time limit in Settings.")
-    if result.proof_put_off:
+    if study.proof_due:
         findings.append("*Still searching for a closer rule.*")
     if result.overruled:
         findings.append(f":red[**Overruled (≠):**] {escape_markdown(some_of(result.overruled, _NAMED))}.")

@@ -6,20 +6,15 @@ import numpy as np
 import pytest
 
 import ncs_core as ncs
+from benchmarks.measure import first_rated
 from ncs_core.analysis import Certainty, Question, fit_in_use, outlook_of, recommended
 from ncs_core.experiments.generator import draw, plant
 from ncs_core.family import Family
 from ncs_core.model.edits import with_veto, with_votes
-from ncs_core.problem import UNRATED
 from ncs_core.words.answers import certainty_sentences, verdict_headline
 from ncs_core.words.families import recommendation
 from ncs_core.words.outlook import outlook_sentence
 from tests.enumeration import random_table
-
-
-def first_rated(table, count):
-    ratings = np.where(np.arange(len(table)) < count, table.lowest, UNRATED)
-    return replace(table, lowest=ratings, highest=ratings)
 
 
 def outlook(table):
@@ -43,7 +38,10 @@ def test_no_share_contradicts_a_proof(keywords):
         table = random_table(seed, projects=9, unrated=5, values=4)
         shares = ncs.category_shares(table, **keywords)
         assert shares.sum(axis=1).tolist() == pytest.approx([1] * 5)
+        likeliest = ncs.category_chances(table, **keywords).idxmax(axis=1)
+        few_aside = len(ncs.learn(table, **keywords).overruled) < 2
         for name, possible in ncs.possible_categories(table, **keywords).items():
+            assert likeliest[name] in possible or not few_aside
             assert not shares.loc[name].drop(possible).any()
             ruled_out += 3 - len(possible)
     assert ruled_out

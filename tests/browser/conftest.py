@@ -7,6 +7,7 @@ import pytest
 
 from tests.browser import driver
 from tests.browser.server import Server
+from tests.browser.stored import Stored
 
 
 @pytest.fixture(scope="session")
@@ -53,3 +54,10 @@ def page(server, visitor):
     logged = len(server.log)
     yield driver.visit(visitor(), server.url)
     assert "Traceback" not in server.log[logged:]
+
+
+@pytest.fixture
+def slow(server, visitor, request):
+    """A visitor's store and page, with 300 ms of delay each way, or as many as the parameter says."""
+    page = visitor(permissions=["clipboard-read", "clipboard-write"])
+    return Stored(server, driver.visit(driver.slow_down(page, getattr(request, "param", 300)), server.url))

@@ -59,7 +59,7 @@ def test_the_committee_locks_repairs_rates_and_selects(page):
 
     driver.go_to(page, "Projects")
     driver.choose(page, "Project", "Skate park")
-    driver.shows(page, "It gets ★ or ★★, depending on the rule")
+    driver.shows(page, "Rules that fit give ★ or ★★")
     page.get_by_text("Possible thresholds").click()
     driver.click(page, "Hasse diagram")
     driver.click(page, "What to discuss next")

@@ -1,6 +1,5 @@
 """Getting a table in: pasting, typing, sorting, and the review of a file."""
 
-import pytest
 from playwright.sync_api import expect
 
 from ncs_core.examples import example, intro_model
@@ -8,13 +7,6 @@ from ncs_core.study import Study
 from ncs_core.tables import empty_table
 from tests.browser import driver
 from tests.browser.driver import button, click, select_cell, shows, wait_idle
-from tests.browser.stored import Stored
-
-
-@pytest.fixture
-def slow(server, visitor):
-    page = driver.slow_down(visitor(permissions=["clipboard-read", "clipboard-write"]))
-    return Stored(server, driver.visit(page, server.url))
 
 
 def paste(page, text):

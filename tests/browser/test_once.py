@@ -9,15 +9,8 @@ from ncs_core.study import Study
 from ncs_core.study.file import study_from_json
 from tests.browser import driver
 from tests.browser.driver import button, change_line, click, click_twice, shows, text_of
-from tests.browser.stored import Stored
 
 COMMITTEE = Study("Committee", example("committee"))
-
-
-@pytest.fixture
-def slow(server, visitor, request):
-    page = driver.slow_down(visitor(), getattr(request, "param", 300))
-    return Stored(server, driver.visit(page, server.url))
 
 
 def test_discuss_next_stays_on_that_project(slow):

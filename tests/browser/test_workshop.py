@@ -98,12 +98,12 @@ def test_a_participant_is_kept_from_streamlits_own_routes_for_owners(shared_serv
     assert visitor().goto(f"{shared_server.url}/_stcore/health").text() == "ok"
 
 
-def test_twelve_participants_vote_at_once_during_a_solve(shared_server, visitor):
+def test_twelve_participants_vote_at_once_during_a_proof(shared_server, visitor):
     random = np.random.default_rng(0)
     criteria = [Criterion(name) for name in "abcdefghi"]
     noise = Table.of(criteria, random.random((300, 9)), stars(3), random.integers(0, 3, 300))
     study = Study("Noise", noise, Settings(time_limit=600, completion="min"))
-    # The room is laid out in the store, so that the endless solve starts only once everyone is in.
+    # The room is laid out in the store, so that the endless proof starts only once everyone is in.
     store = Store(shared_server.data / "studies.sqlite")
     owner = digest(store.facilitator.key())
     number = store.create(owner, study).id
@@ -116,15 +116,16 @@ def test_twelve_participants_vote_at_once_during_a_solve(shared_server, visitor)
 
     host = visitor()
     host.goto(shared_server.facilitator_link)
-    shows(host, "the best rule so far overrules")
+    shows(host, "Still searching for a closer rule")
     host.get_by_role("link", name="Room").click()
     shows(host, "0 of 12 participants voted")
     for phone, label in phones.values():
         driver.button(phone.locator(".st-key-ballot"), label).dispatch_event("click")
     shows(host, "12 of 12 participants voted")
     assert store.rooms.room(owner, number).votes.on("p123", noise) == {name: each[1] for name, each in phones.items()}
-    assert store.latest(owner).study.due
+    assert store.latest(owner).study.proof_due
 
+    driver.go_to(host, "Workbench")
     click(host, "Stop")
-    shows(host, "of 300 ratings")
+    shows(host, "The search was cut short")
     assert store.latest(owner).study.result.status == "best-found"

@@ -97,10 +97,16 @@ def test_among_many_ratings_one_is_given_up_rather_than_add_a_threshold():
     balanced, closest = ncs.learn(table), ncs.learn(table, prefer="closest")
     assert [(each.model.size, each.cost) for each in (balanced, closest)] == [(1, 2), (2, 1)]
     assert (balanced.status, closest.status) == ("best-found", "optimal")
-    assert balanced.headline == "This short rule overrules 2 of 200 ratings; the closest overrules 1"
+    assert balanced.headline == "This rule overrules 2 of 200 ratings; the fewest possible is 1"
     assert ncs.learn(table.with_lock("p4")).overruled == ["p199"]
     for keywords in ({"method": "separation"}, {"completion": "min"}, {"near": balanced.model}):
         assert ncs.learn(table, **keywords).cost == 1
+
+
+def test_a_lock_that_clashes_with_many_ratings_costs_little_more_than_it_must():
+    table = draw(plant(5, 3, seed=1), 300, noise=0.05, seed=1)
+    table = table.with_lock(ncs.suspect_ratings(table)[0].project)
+    assert ncs.learn(table).cost <= 1.15 * ncs.learn(table, prefer="closest").cost
 
 
 def test_a_workshop_or_a_table_that_fits_gives_up_nothing_more():

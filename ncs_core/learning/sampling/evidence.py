@@ -9,7 +9,7 @@ from ncs_core.sat.demands import Demands
 from ncs_core.sat.quotas import quota_loads
 from ncs_core.sat.ranking import Ranking
 
-_BINDING = 4.0
+BINDING = 4.0
 # Past this many projects, a quota is judged on a sample of them.
 _MOST_COUNTED = 1000
 
@@ -53,7 +53,10 @@ def claim_weights(demands: Demands, claims: np.ndarray) -> np.ndarray:
     """For each stated claim: 1 for a rating of the usual confidence, more if it binds, and 0 unless in `claims`."""
     confidence = demands.table.confidence[demands.table.rated]
     weights = demands.confidence(1) * demands.weights / (np.median(confidence) if len(confidence) else 1)
-    return np.where(demands.binding, _BINDING * weights.clip(min=1), weights) * np.isin(demands.stated, claims)
+    # A lock or a belief must outweigh all the ratings that it may clash with. A quota meets them one at a time.
+    binding = np.full(len(weights), max(BINDING, demands.ratings / 4))
+    binding[list(demands.counted)] = BINDING
+    return np.where(demands.binding, binding * weights.clip(min=1), weights) * np.isin(demands.stated, claims)
 
 
 def laid_out(ranking: Ranking, profiles: int, pulls: Pulls, *, to_fit: bool = True) -> Evidence:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ncs_core.budget import Budget
 from ncs_core.family import Family
-from ncs_core.learning.sampling.evidence import claim_weights
+from ncs_core.learning.sampling.evidence import BINDING, claim_weights
 from ncs_core.learning.sampling.loading import warm_up
 from ncs_core.learning.sampling.space import Space
 from ncs_core.learning.sampling.state import Chains, Evidence
@@ -124,7 +124,7 @@ class Posterior:
 
     def _temperature(self, populations: list[Population], data: Evidence) -> float:
         """The log odds that a demand is right, judged by the best fit so far."""
-        least, total = min(each.least for each in populations), float(np.abs(data.pull).sum())
+        least, total = min(each.least for each in populations), float(np.abs(data.pull).clip(max=BINDING).sum())
         if self._strict and least < 1e-9:
             return COLD
         return float(np.clip(np.log(max(total - least, 1) / (least + _UNSEEN_ERRORS)), 1.0, COLD))
