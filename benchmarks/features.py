@@ -12,6 +12,7 @@ import ncs_core
 from benchmarks.measure import FIRST_SEED, Rows, duration, ncs, planted, seeds, timed
 from ncs_core import analysis, tables
 from ncs_core.learning import warm_up
+from ncs_core.learning.sampling.recent import forget_samples
 from ncs_core.problem import Table
 from ncs_core.report import html_report
 from ncs_core.report.workbook import workbook
@@ -92,6 +93,7 @@ def _features(shape: tuple[int, int, int, int], seed: int) -> dict[str, tuple[Ca
 
 
 def _seconds(call: Callable[[], Any]) -> float:
+    forget_samples()
     try:
         seconds, answer = timed(call)
     except ncs_core.Undecided:

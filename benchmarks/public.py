@@ -128,7 +128,7 @@ def whole() -> Rows:
         f"9×3×1,000, 5% noise, hidden {each}": planted(9, 1000, seeds(1)[0], noise=0.05, hidden=each)
         for each in ("weights", "rules")
     }
-    yield "Whole table", "Ratings", "Default `learn`", "Size", "Overruled", "The closest overrules"
+    yield "Whole table", "Ratings", "Default `learn`", "Size", "Overruled", "The fewest possible"
     for name, table in (_tables() | noisy).items():
         seconds, result = timed(ncs.learn, table)
         ends = dict.fromkeys([result.lower_bound, result.closest_cost or result.cost])

@@ -18,6 +18,7 @@ import ncs_core as ncs
 from ncs_core.analysis import budget_curve
 from ncs_core.experiments.generator import draw, plant
 from ncs_core.learning import warm_up
+from ncs_core.learning.sampling import recent
 
 MODEL = plant(criteria=12, categories=3, seed=0)
 NOISY = draw(MODEL, 700, noise=0.3, seed=0)
@@ -26,12 +27,16 @@ NOISY = replace(NOISY.with_ratings(dict.fromkeys(NOISY.names[:50])), extras={"Co
 LIMITS = [ncs.Limit(at_most=1e11, weight="Cost"), ncs.Limit(at_least=20, at_most=60, weight="c1")]
 PATIENCE_SECONDS = 30
 
+CLOSEST = partial(ncs.learn, prefer="closest")
 CALLS = {
-    "auto": partial(ncs.learn, NOISY),
-    "weights": partial(ncs.learn, NOISY, additivity=1),
-    "capacity": partial(ncs.learn, NOISY, additivity=2),
-    "veto": partial(ncs.learn, NOISY, veto=True),
-    "quota": partial(ncs.learn, NOISY, constraints=[ncs.Quota("★★★", at_most=1e10, weight="Cost")]),
+    "balanced": partial(ncs.learn, NOISY),
+    "shortest": partial(ncs.learn, NOISY, prefer="shortest"),
+    "accuracy": partial(ncs.estimate_accuracy, NOISY),
+    "auto": partial(CLOSEST, NOISY),
+    "weights": partial(CLOSEST, NOISY, additivity=1),
+    "capacity": partial(CLOSEST, NOISY, additivity=2),
+    "veto": partial(CLOSEST, NOISY, veto=True),
+    "quota": partial(CLOSEST, NOISY, constraints=[ncs.Quota("★★★", at_most=1e10, weight="Cost")]),
     "coalitions": partial(ncs.learn, NOISY.take(range(200)), method="coalitions"),
     "separation": partial(ncs.learn, NOISY.take(range(200)), method="separation"),
     "mip": partial(ncs.learn, NOISY, method="mip", additivity=1),
@@ -48,7 +53,8 @@ CALLS = {
     "portfolio": partial(ncs.select_portfolio, MODEL, NOISY, LIMITS),
     "curve": partial(budget_curve, MODEL, NOISY, LIMITS),
 }
-QUICK = ("sampling", "shares", "next", "portfolio")  # these may be done before a late signal
+# These may be done before a late signal.
+QUICK = ("balanced", "accuracy", "forcing", "sampling", "shares", "next", "portfolio")
 
 
 @pytest.fixture(autouse=True)
@@ -62,6 +68,7 @@ def ctrl_c_is_heard():
 @pytest.mark.parametrize("signal", ["limit", "stop", "ctrl-c"])
 @pytest.mark.parametrize("name", CALLS)
 def test_it_ends(name, signal):
+    recent.forget_samples()  # a kept sample would answer at once
     warm_up()
     delay, hung = 0.002 if name in QUICK else 0.3, threading.Event()
     budget = ncs.Budget(delay if signal == "limit" else np.inf)

@@ -39,7 +39,7 @@ class Survey:
             self.table, self.ranking = inquiry.table, inquiry.demands.ranking
             self.budget = budget
             self.posterior = inquiry.posterior()
-            self.model = inquiry.model and RankModel.of(self.ranking, inquiry.model)
+            self.model = RankModel.of(self.ranking, inquiry.model) if inquiry.model else None
         table = self.table
         rated = np.flatnonzero(table.rated)
         rated = rated[inquiry.demands.claim_of_row[rated].argsort(kind="stable")]

@@ -25,7 +25,8 @@ from ncs_core.sat.demands import Demands
 from ncs_core.sat.fit import Fit
 from ncs_core.sat.guess import simple_majority
 from ncs_core.sat.maxsat import MaxSat
-from ncs_core.sat.oracle import Oracle
+from ncs_core.sat.oracle import Oracle, OutOfEffort
+from ncs_core.sat.quotas import ruled_out_by_ratings
 from ncs_core.sat.rank_model import RankModel
 
 _ROUNDS_TO_EXPLAIN = 200
@@ -74,7 +75,7 @@ class _Run:
         fit, strict = None, self.settings.strict
         try:
             fit = self._exact_fit()
-        except Undecided:
+        except (Undecided, OutOfEffort):
             if strict:
                 return Result(status=Status.UNKNOWN, finished=False)
         if not (fit or strict):
@@ -97,21 +98,19 @@ class _Run:
         start = self.start if self.start and self._as_good(self.demands.kept_by(self.start), fit) else None
         if start and self.settings.prefer == "shortest":
             return min(start, self._finished(fit), key=lambda model: model.size)
-        if start and not (self.centre and self.centre.worth_leaving(self._completed(fit))):
+        if start is None:
+            return self._finished(fit)
+        # The centre is the most that a new rule can offer, so finishing it is often not needed.
+        if not (self.centre and self.target and self.centre.worth_leaving(self.target)):
             return start
-        return self._finished(fit)
+        new = self._finished(fit)
+        return new if self.centre.worth_leaving(RankModel.of(self.demands.ranking, new)) else start
 
     def _as_good(self, kept: np.ndarray, fit: Fit) -> bool:
         """Where ratings are traded for size, their number is for the centre to weigh."""
         demands = self.demands
         restored = self.closest is not None or demands.weights[kept].sum() >= demands.weights[fit.claims].sum()
         return bool(restored and np.isin(np.flatnonzero(demands.binding), kept).all())
-
-    def _completed(self, fit: Fit) -> RankModel:
-        """The centre if it is as good as `fit`, and else `fit` as it would be returned."""
-        if self.target and self._as_good(restored_by(self.oracle, self.target).claims, fit):
-            return self.target
-        return RankModel.of(self.demands.ranking, self._finished(fit))
 
     def _finished(self, fit: Fit) -> Model:
         oracle, settings = self.oracle, self.settings
@@ -211,10 +210,14 @@ class _Run:
             if self.centre and self.settings.method == "auto" and len(own.claims) == len(demands.stated):
                 return own
         oracle.budget.report("Looking for a rule that restores every rating")
+        if self.may_trade and not self.settings.strict and ruled_out_by_ratings(demands):
+            self.bound = int(demands.weights.min())
+            return None
+        effort = np.inf if self.settings.strict else self.patience.to_decide
         # Where no upsets fit, no weights do, and that is far quicker to prove.
-        answer = oracle.solve(demands.stated, any_upsets=True)
+        answer = oracle.solve(demands.stated, any_upsets=True, effort=effort)
         if isinstance(answer, Fit) and oracle.family.additivity:
-            answer = oracle.solve(demands.stated)
+            answer = oracle.solve(demands.stated, effort=effort)
         if isinstance(answer, Fit):
             return answer
         self.bound = int(demands.weights[answer.claims].min())

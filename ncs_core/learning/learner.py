@@ -93,8 +93,8 @@ def learn_with(
     ):
         result = Result.of(model, table)
     elif exact:
-        first = settings.balanced and not (earlier and earlier.nearest)
-        patience = patience or (Patience.FIRST_RULE if first else Patience.PROOF)
+        balanced = settings.balanced and not (earlier and earlier.nearest)
+        patience = patience or (Patience.BALANCED if balanced else Patience.PROOF)
         result = learn_exactly(table, settings, constraints, budget, earlier, patience)
     else:
         result = learn_baseline(table, settings, budget)

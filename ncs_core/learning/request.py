@@ -16,14 +16,14 @@ class Earlier:
 
 
 class Patience(Enum):
-    """The oracle's rounds `to_prove` the fewest overruled, or `to_bound` them where a shorter rule is returned anyway.
-
-    `sampling` scales the sampler's effort.
+    """The oracle's rounds `to_decide` whether a rule fits every rating, and `to_prove` the fewest overruled, or
+    `to_bound` them where a shorter rule is returned anyway. `sampling` scales the sampler's effort.
     """
 
-    TRIAL = 0, 0, 0.15
-    FIRST_RULE = 2000, 250, 1.0
-    PROOF = inf, inf, 1.0
+    TRIAL = 200, 0, 0, 0.15
+    FIRST_RULE = 600, 2000, 250, 1.0  # its proof goes on behind it
+    BALANCED = inf, 2000, 250, 1.0
+    PROOF = inf, inf, inf, 1.0
 
-    def __init__(self, to_prove: float, to_bound: float, sampling: float) -> None:
-        self.to_prove, self.to_bound, self.sampling = to_prove, to_bound, sampling
+    def __init__(self, to_decide: float, to_prove: float, to_bound: float, sampling: float) -> None:
+        self.to_decide, self.to_prove, self.to_bound, self.sampling = to_decide, to_prove, to_bound, sampling

@@ -70,6 +70,7 @@ def _shorter(oracle: Oracle, settings: Settings, longest: int) -> Iterator[Model
     if settings.may_trade(demands.table) or longest < 2:
         return
     idle = [*idle_literals(oracle).values(), *idle_veto_literals(oracle)]
+    longest = min(longest, len(idle))
     counter = ITotalizer([-each for each in idle], ubound=longest, top_id=oracle.formula.top)
     oracle.formula.fresh("thresholds in use", counter.top_id - oracle.formula.top)
     oracle.formula.add("thresholds in use", counter.cnf.clauses)

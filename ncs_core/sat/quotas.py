@@ -46,6 +46,22 @@ def totals_of(demands: Demands) -> Iterator[Total]:
                     yield Total(claim, tuple(abs(amount) for amount, _ in terms), literals, most)
 
 
+def ruled_out_by_ratings(demands: Demands) -> bool:
+    """Whether the rated projects alone break a quota. The solver is slow to add that up."""
+    table = demands.table
+    known = table.rated & ~np.isnan(table.scores).any(axis=1)
+    for quota in (each for each in demands.constraints if isinstance(each, Quota)):
+        level, (amounts, low, high) = table.category(quota.category), quota.scaled_integers(table)
+        by_row = np.array(amounts, dtype=object)
+        counted, missed = known & (table.lowest >= level), known & (table.highest < level)
+        sure, open_ = by_row[counted].sum(), by_row[~counted & ~missed]
+        if (high is not None and sure + open_[open_ < 0].sum() > high) or (
+            low is not None and sure + open_[open_ > 0].sum() < low
+        ):
+            return True
+    return False
+
+
 def quota_loads(demands: Demands, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """(totals, chosen) what passing each demand adds to each total; the most that each may be; and its claim.
 

@@ -35,3 +35,8 @@ def light_sample(demands: Demands, family: Family, budget: Budget, seed: int = 0
     twin.demands = twin.space.demands = demands
     twin.space.ranking, twin.space.rng, twin.budget = demands.ranking, deepcopy(found.space.rng), budget
     return twin
+
+
+def forget_samples() -> None:
+    with _lock:
+        _recent.clear()
