@@ -18,7 +18,7 @@ Rows = Iterator[Sequence[object]]
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 # The engine was tuned on seeds below 1,000.
-FIRST_SEED = int(os.environ.get("NCS_BENCHMARK_SEED", 70_000))
+FIRST_SEED = int(os.environ.get("NCS_BENCHMARK_SEED", 90_000))
 
 
 def seeds(count: int) -> range:

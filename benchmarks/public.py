@@ -6,6 +6,7 @@ import sys
 import tarfile
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,6 +20,7 @@ from ncs_core.problem import Direction, Table
 
 _FIRST_RELEASE = "1caa0de"
 _SPLITS, _COUNTS = 20, (30, 100)
+_SLOW_SPLITS = 5
 _LEARN_ALL = """
 import pathlib, ncs_core as ncs
 for path in pathlib.Path().glob("*.csv"):
@@ -144,7 +146,7 @@ def halves() -> Rows:
                 peer.heuristic_error(known, fresh, 2, seed),
                 *(_error(ncs.learn(known, **keywords).model, fresh) for keywords in ({"additivity": 1}, {})),
             )
-            for seed, (known, fresh) in enumerate(_splits(table, len(table) // 2))
+            for seed, (known, fresh) in enumerate(islice(_splits(table, len(table) // 2), _SLOW_SPLITS))
         ]
         rows[name] = np.mean(runs, axis=0).tolist()
     if rows:

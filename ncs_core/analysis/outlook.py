@@ -21,7 +21,7 @@ _PROBES, _LIKENESS = 1000, 0.7
 # With this many ratings, the rated projects count as much as the probes; and the rule's own record as much as both.
 _EVEN_WITH_PROBES, _EVEN_WITH_RECORD = 100, 600
 # The estimate rests on a model, which makes it err as a further trial on this many projects would.
-_MODEL_TRIALS = 70
+_MODEL_TRIALS = 35
 # The most ratings that one threshold restores by chance.
 _FLATTERY = 1.5
 _SECONDS_TO_SETTLE = 1.0

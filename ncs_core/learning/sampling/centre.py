@@ -15,6 +15,8 @@ _PROBES, _LIKENESS = 1000, 0.9
 # The table's own unrated projects are the ones that people will look at.
 _UNRATED_PROBES, _PROBES_A_PROJECT = 300, 8
 _KEPT = 200.0
+# A rule that must restore every rating is held in place by them, and can afford a higher price.
+_PRICE_BY_RATINGS, _LEAST_PRICE, _LEAST_PRICE_IF_EXACT = 205, 1.5, 4.0
 # A threshold that the vote has no use for must restore this many ratings: more among thousands, where some fit by luck.
 _RATINGS_A_THRESHOLD = 2.5
 # What a followed model's own verdict adds to the samples' vote, and how much more loss it may have and stay.
@@ -34,10 +36,10 @@ class Centre:
         self.posterior, self.space, self.followed = posterior, posterior.space, followed
         demands = posterior.demands
         ratings = max(30, int(demands.table.rated.sum()))
-        self.price = max(1.5, 2.2 * (100 / ratings) ** 0.7)
+        self.price = max(_PRICE_BY_RATINGS / ratings, _LEAST_PRICE_IF_EXACT if posterior.exact else _LEAST_PRICE)
         self._rating = self.price / max(_RATINGS_A_THRESHOLD, np.log(ratings / 200))
         self._probes, levels = _probes(demands), np.arange(demands.boundaries)
-        self._net = 1 - 2 * posterior.shares(self._probes).cumsum(axis=1)[:, :-1]
+        self._net = 1 - 2 * posterior.shares(self._probes, posterior.fitting).cumsum(axis=1)[:, :-1]
         if followed:
             self._net += _LOYALTY * np.where(followed.sort(self._probes)[:, None] > levels, 1, -1)
         # Of the sure votes, those next to a probe's category imply the rest.

@@ -18,7 +18,7 @@ LIGHT = 1 / 3  # the effort where nothing turns on a near tie
 # Few ratings and many thresholds leave many models open, and take the most chains to survey.
 _MANY_THRESHOLDS = 26
 _FEWEST_CHAINS, _MOST_CHAINS, _CHAINS_BY_DEMANDS = 16, 96, 8000
-_STAGES = 24
+_STAGES, _COOLING_STAGES, _SWEEPS_TO_COOL = 18, 8, 8
 # Sweeps a stage: few ratings make a smooth landscape, which needs few.
 _SWEEPS, _SWEEPS_ON_FEW, _FEW_DEMANDS = 8, 3, 34
 _DRAWS, _DRAWS_BY_DEMANDS = 16, 50_000
@@ -48,6 +48,8 @@ class Population:
 
 class Posterior:
     """`drawn` holds models of each form. `samples` has as many of each as the form is likely.
+
+    Where a model restores every rating, `fitting` and `drawn` are of those that do; otherwise `fitting` is `samples`.
 
     `fittest` has, for each form, the model that broke the fewest demands. Work is counted in sweeps, so a run that
     finishes repeats exactly; one that runs out of time keeps what it has. `effort` scales the number of chains.
@@ -87,15 +89,12 @@ class Posterior:
             self._widen(populations, data := evidence(seen := 8 * seen))
         self.data = data
         self.beta = self._temperature(populations, data)
-        self.drawn = [self._draws(each, data) for each in populations]
-        odds = np.exp([each.support - max(other.support for other in populations) for each in populations])
-        counts = np.rint(odds / odds.sum() * max(each.number for each in self.drawn)).astype(int)
-        self.samples = [
-            each.take(np.arange(count) * each.number // count)
-            for each, count in zip(self.drawn, counts, strict=True)
-            if count
-        ]
+        self.drawn, self.samples = self._drawn(populations, self.beta)
         self.exact = min(each.least for each in populations) < 1e-9
+        self.fitting = self.samples
+        if self.exact and self.beta < COLD and len(ratings) <= _FIRST_RATINGS:
+            self._cool(populations)
+            self.drawn, self.fitting = self._drawn(populations, COLD)
         self.fittest = [each.fittest or each.chains.take([0]) for each in populations]
 
     def quenched(self) -> list[RankModel]:
@@ -121,6 +120,22 @@ class Posterior:
             for category, column in enumerate(found[start : start + _ROWS_AT_ONCE].T):
                 column[:] = (given == category).view(np.uint8).sum(axis=0, dtype=np.uint16) / len(given)
         return found
+
+    def _drawn(self, populations: list[Population], beta: float) -> tuple[list[Chains], list[Chains]]:
+        """Models of each form; and as many of each as the form is likely."""
+        drawn = [self._draws(each, self.data, beta) for each in populations]
+        odds = np.exp([each.support - max(other.support for other in populations) for each in populations])
+        counts = np.rint(odds / odds.sum() * max(each.number for each in drawn)).astype(int)
+        return drawn, [each.take(np.arange(n) * each.number // n) for each, n in zip(drawn, counts, strict=True) if n]
+
+    def _cool(self, populations: list[Population]) -> None:
+        steps = np.geomspace(self.beta, COLD, _COOLING_STAGES * _SWEEPS_TO_COOL + 1)
+        for start in range(0, len(steps) - 1, _SWEEPS_TO_COOL):
+            betas = steps[start : start + _SWEEPS_TO_COOL + 1]
+            for each in populations:
+                if np.isfinite(each.support) and not self.budget.spent:
+                    energies = self.space.sweep(self.data, each.chains, betas[1:])
+                    self._reweigh(each, -energies[:, :-1] @ np.diff(betas), last=betas[-1] == steps[-1])
 
     def _temperature(self, populations: list[Population], data: Evidence) -> float:
         """The log odds that a demand is right, judged by the best fit so far."""
@@ -178,10 +193,10 @@ class Posterior:
         for each in populations:
             each.support = -target * each.least
 
-    def _draws(self, population: Population, data: Evidence) -> Chains:
+    def _draws(self, population: Population, data: Evidence, beta: float) -> Chains:
         batches = [population.chains.take(range(population.chains.number))]
         draws = np.clip(_DRAWS_BY_DEMANDS // (1 + len(data.pull)), 2, _DRAWS)
         while len(batches) < draws and np.isfinite(population.support) and not self.budget.spent:
-            population.note(self.space.sweep(data, population.chains, np.full(3, self.beta))[:, -1])
+            population.note(self.space.sweep(data, population.chains, np.full(3, beta))[:, -1])
             batches.append(population.chains.take(range(population.chains.number)))
         return Chains.joined(batches)

@@ -15,7 +15,7 @@ from ncs_core.sat.ranking import Ranking
 MEAN_VOTES = 11
 _LENGTH_ODDS = (0.002, 0.4, 1.0, 1.0, 0.8, 0.4)
 # Against all the thresholds between two scores together.
-_END_ODDS, _NO_VETO_ODDS = 0.05, 1.5
+_NO_VETO_ODDS = 1.5
 # A gap between scores weighs by its width, mixed with an even share so that an outlier cannot take it all.
 _EVEN_SHARE = 0.08
 
@@ -28,8 +28,8 @@ def prior_of(demands: Demands, family: Family, beliefs: Sequence[Constraint]) ->
     heavier = [(table.column(each.criterion), table.column(each.than)) for each in beliefs if isinstance(each, Heavier)]
     lowest, highest = _bounds(demands, 1 if family.shares_profile else demands.boundaries, beliefs)
     return Prior(
-        below=_mass_below(ranking, _END_ODDS, _END_ODDS),
-        veto_below=_mass_below(ranking, _NO_VETO_ODDS, 0),
+        below=_mass_below(ranking, 0),
+        veto_below=_mass_below(ranking, _NO_VETO_ODDS),
         sizes=ranking.sizes.astype(np.int64),
         heavier=np.array(heavier, dtype=np.int64).reshape(-1, 2),
         lowest=lowest,
@@ -43,13 +43,13 @@ def prior_of(demands: Demands, family: Family, beliefs: Sequence[Constraint]) ->
     )
 
 
-def _mass_below(ranking: Ranking, always: float, never: float) -> np.ndarray:
+def _mass_below(ranking: Ranking, lowest_odds: float) -> np.ndarray:
     below = np.ones((len(ranking.sizes), ranking.sizes.max() + 2))
     for row, values in zip(below, ranking.values, strict=True):
         widths = np.nan_to_num(np.diff(values / 2), posinf=0)
         gaps = _EVEN_SHARE + (1 - _EVEN_SHARE) * widths / widths.mean() if widths.any() else np.ones(len(widths))
         # On a scale with few levels, an end should not be as likely as a real threshold.
-        ends = min(1.0, 0.1 * len(values) + 0.01) + np.array([always, never]) * len(gaps)
+        ends = min(1.0, 0.1 * len(values) + 0.01) + np.array([lowest_odds, 0]) * len(gaps)
         mass = np.concatenate([[0, ends[0]], gaps, ends[1:] if len(values) else []]).cumsum()
         row[: len(mass)] = mass / mass[-1]
     return below

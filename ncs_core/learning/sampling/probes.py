@@ -12,7 +12,8 @@ _MOST_CORRELATED = 0.97
 def probes_of(ranking: Ranking, count: int, likeness: float) -> np.ndarray:
     """(count, scales) ranks, with the table's own spread on each criterion and its correlations: a Gaussian copula.
 
-    Each probe is drawn around a project, rated or not, with which it correlates by `likeness`. They depend on no seed.
+    Each probe is drawn around a project, rated or not, and correlates with it by up to `likeness`: the less, the more
+    the criteria look independent. They depend on no seed.
     """
     if not len(ranks := ranking.worst):
         return ranks
@@ -26,16 +27,19 @@ def probes_of(ranking: Ranking, count: int, likeness: float) -> np.ndarray:
     normal = np.array([NormalDist().inv_cdf((step + 0.5) / count) for step in range(count)])
     scores = normal[(places * count / len(ranks)).astype(int)]
     scores = (scores - scores.mean(axis=0)) / (scores.std(axis=0) + 1e-9)
-    noise = rng.standard_normal(scores.shape) @ np.linalg.cholesky(_correlations(scores, len(ranks))).T
+    correlations, real = _correlations(scores, len(ranks))
+    noise = rng.standard_normal(scores.shape) @ np.linalg.cholesky(correlations).T
+    likeness *= min(1, 2 * real)
     drawn = likeness * scores + np.sqrt(1 - likeness**2) * noise
     picks = ((drawn.argsort(axis=0).argsort(axis=0) + 0.5) * len(ranks) / count).astype(int)[:, ranking.owner]
     mirrored = ~np.isin(np.arange(len(ranking.scales)), firsts)
     return np.take_along_axis(columns, np.where(mirrored, len(ranks) - 1 - picks, picks), axis=0)
 
 
-def _correlations(scores: np.ndarray, projects: int) -> np.ndarray:
-    """Shrunk by as much as chance alone would show."""
+def _correlations(scores: np.ndarray, projects: int) -> tuple[np.ndarray, float]:
+    """Shrunk by as much as chance alone would show; and the share of them that is left."""
     size = scores.shape[1]
     between = scores.T @ scores / len(scores) * (1 - np.eye(size))
-    real = 1 - size * (size - 1) / min(projects, len(scores)) / ((between**2).sum() + 1e-9)
-    return np.asarray(np.eye(size) + np.clip(real, 0, _MOST_CORRELATED) * between)
+    by_chance = size * (size - 1) / min(projects, len(scores))
+    real = float(np.clip(1 - by_chance / ((between**2).sum() + 1e-9), 0, _MOST_CORRELATED))
+    return np.eye(size) + real * between, real
