@@ -27,7 +27,7 @@ _CLEAR, _WORTH = 2.0, 0.02
 
 @dataclass(frozen=True)
 class FamilyFit:
-    """size: that of its model. repeats: a simpler family that gave the same verdicts with a rule of the same size.
+    """repeats: a simpler family that gave the same verdicts with a rule of the same size.
 
     confusion: (categories, categories) held-out ratings by the committee's category (rows) and the model's.
     hits: whether each held-out rating was predicted.
@@ -35,10 +35,13 @@ class FamilyFit:
 
     settings: Settings
     result: Result
-    size: int
     confusion: np.ndarray
     hits: np.ndarray
     repeats: Family | None
+
+    @property
+    def size(self) -> int:
+        return _model(self.result).size
 
     @property
     def accuracy(self) -> float | None:
@@ -164,7 +167,7 @@ def _summary(
         )
 
     repeats = next((other.settings.rule_family for other in earlier if same(other)), None)
-    return FamilyFit(settings, results[0], model.size, confusion, given == observed, repeats)
+    return FamilyFit(settings, results[0], confusion, given == observed, repeats)
 
 
 def _model(result: Result) -> Model:

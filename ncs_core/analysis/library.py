@@ -123,7 +123,7 @@ def suspect_ratings(table: Table, **keywords: Unpack[Keywords]) -> list[Suspect]
 def shorter_rules(table: Table, **keywords: Unpack[Keywords]) -> list[Result]:
     """Rules from the shortest to the closest: each is longer than the one before, and overrules less."""
     question, budget = _asked(table, **keywords)
-    return trade_off(table, Settings.of(question.family), question.constraints, budget, Patience.PROOF)
+    return trade_off(table, question.family, question.constraints, budget, Patience.PROOF)
 
 
 def next_questions(table: Table, **keywords: Unpack[Keywords]) -> list[str]:

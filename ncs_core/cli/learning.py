@@ -155,14 +155,14 @@ def families(**given: Any) -> None:
 @options.as_json
 def shorter(**given: Any) -> None:
     """The rules from the shortest to the closest, each with the ratings that it overrules."""
-    from ncs_core.learning import Patience, Settings, trade_off
+    from ncs_core.learning import Patience, trade_off
     from ncs_core.model import model_to_dict
     from ncs_core.words.results import size_label
 
     study = open_study(given)
-    settings, budget = Settings.of(study.settings.rule_family), options.budget_of(study)
+    family, budget = study.settings.rule_family, options.budget_of(study)
     answer, lines = [], []
-    for result in trade_off(study.table, settings, study.constraints, budget, Patience.FIRST_RULE):
+    for result in trade_off(study.table, family, study.constraints, budget, Patience.FIRST_RULE):
         assert result.model
         answer.append({"size": result.model.size, "overruled": result.overruled, "model": model_to_dict(result.model)})
         lines += [f"{size_label(result)}:", result.model.describe(), ""]

@@ -77,12 +77,9 @@ class BestFit:
             self.oracle.set_target(fit.thresholds)
 
     def start_from(self, model: RankModel) -> None:
-        fit = restored_by(self.oracle, model := self._steered(model))
+        fit = restored_by(self.oracle, model := within_quotas(self.oracle, model))
         self._starts.append((self.cost(fit), model))
         self.offer(self.with_binding(fit))
-
-    def _steered(self, model: RankModel) -> RankModel:
-        return within_quotas(self.demands, self.oracle.family, model, self.oracle.budget)
 
     def with_binding(self, start: Fit) -> Fit | None:
         """What can be kept of `start` once the binding claims are added."""
@@ -124,7 +121,7 @@ class BestFit:
         starts, self._starts = sorted(self._starts, key=lambda start: start[0]), []
         for model in chain((model for _, model in starts), self.restarts):
             better = model if oracle.family.additivity else descended(self.demands, oracle.family, model, oracle.budget)
-            self.offer(self.with_binding(restored_by(oracle, self._steered(better))))
+            self.offer(self.with_binding(restored_by(oracle, within_quotas(oracle, better))))
         if self.fit is None:
             return
         if with_cores and self.demands.ratings > _WORTH_CORES and not self.demands.switches:

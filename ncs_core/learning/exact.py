@@ -137,11 +137,15 @@ class _Run:
         if oracle.family.veto and not traded:
             fit = ties.fewest_vetoes()
         vetoes = traded or (fit.vetoes is not None and bool(fit.vetoes.any()))
+
+        def serves(own: Fit) -> bool:
+            return self._as_good(own.claims, fit) and (vetoes or own.vetoes is None)
+
         own = restored_by(oracle, self.target)
-        if not (self._as_good(own.claims, fit) and (vetoes or own.vetoes is None)) and not oracle.budget.spent:
-            self.target = self._steered(centre.model(fit.claims, vetoes=vetoes))
+        if not serves(own) and not oracle.budget.spent:
+            self.target = within_quotas(oracle, centre.model(fit.claims, vetoes=vetoes))
             own = restored_by(oracle, self.target)
-        if self._as_good(own.claims, fit) and (vetoes or own.vetoes is None) and self.settings.method == "auto":
+        if serves(own) and self.settings.method == "auto":
             table = self.demands.table
             if not self.target.in_units(table.categories).depends_on_missing(table).any():
                 return own
@@ -188,12 +192,8 @@ class _Run:
             if large and many_wrong and not self.oracle.budget.spent:
                 yield from self._sampled(self.settings.seed + turn).quenched()
 
-    def _steered(self, model: RankModel) -> RankModel:
-        return within_quotas(self.demands, self.oracle.family, model, self.oracle.budget)
-
     def _exact_fit(self) -> Fit | None:
         oracle, demands = self.oracle, self.demands
-        trading = False
         if self.near and self.start:
             self.target = RankModel.of(demands.ranking, self.start)
         elif self.settings.completion == "recommended":
@@ -203,7 +203,7 @@ class _Run:
             trading = self.may_trade and not self.posterior.exact
             self.target = self.centre.model(np.flatnonzero(demands.binding) if trading else demands.stated)
         if demands.switches:
-            self.target = self._steered(self.target or simple_majority(demands, oracle.family))
+            self.target = within_quotas(oracle, self.target or simple_majority(demands, oracle.family))
         if self.target:
             oracle.aim_at(self.target)
             own = restored_by(oracle, self.target)

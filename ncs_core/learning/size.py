@@ -5,6 +5,11 @@ from itertools import product
 from ncs_core.sat.oracle import Oracle
 
 
+def size_literals(oracle: Oracle) -> list[int]:
+    """One for each threshold and veto level. Those that are false count towards the size."""
+    return [*idle_literals(oracle).values(), *_idle_veto_literals(oracle)]
+
+
 def idle_literals(oracle: Oracle) -> dict[tuple[int, int], int]:
     """For each profile and criterion, a literal that makes its threshold "always" or "never"."""
     ranking, formula, x = oracle.demands.ranking, oracle.formula, oracle.encoding.x
@@ -16,7 +21,7 @@ def idle_literals(oracle: Oracle) -> dict[tuple[int, int], int]:
     return found
 
 
-def idle_veto_literals(oracle: Oracle) -> list[int]:
+def _idle_veto_literals(oracle: Oracle) -> list[int]:
     """For each boundary and criterion, a literal that lifts its veto."""
     ranking, formula, x = oracle.demands.ranking, oracle.formula, oracle.encoding.x
     found = []

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ncs_core.budget import Budget
 from ncs_core.family import Family
 from ncs_core.sat.demands import Demands
+from ncs_core.sat.oracle import Oracle
 from ncs_core.sat.quotas import quota_loads
 from ncs_core.sat.rank_model import RankModel
 
@@ -13,11 +13,12 @@ _SHARE_A_MOVE = 0.34
 _POLISHING_MOVES = 6
 
 
-def within_quotas(demands: Demands, family: Family, model: RankModel, budget: Budget) -> RankModel:
+def within_quotas(oracle: Oracle, model: RankModel) -> RankModel:
     """Each move shifts the one threshold that closes part of the gap for the fewest ratings. It may fall short."""
+    demands, budget = oracle.demands, oracle.budget
     if not demands.switches or model.keeps_constraints(demands):
         return model
-    search, polished = _Steering(demands, family), 0
+    search, polished = _Steering(demands, oracle.family), 0
     for _ in range(_MOST_MOVES):
         gap = search.gap(search.loads @ model.passing(demands, search.chosen))
         polished += gap == 0

@@ -8,7 +8,7 @@ import numpy as np
 
 from ncs_core.errors import Undecided
 from ncs_core.learning.nearest import wishes_to_stay
-from ncs_core.learning.size import idle_literals, idle_veto_literals
+from ncs_core.learning.size import idle_literals, size_literals
 from ncs_core.learning.vetoes import no_veto_literals
 from ncs_core.model import Model
 from ncs_core.sat.fit import Fit
@@ -51,8 +51,7 @@ class Ties:
         """Also says whether it is proven that no fit of them has fewer thresholds and veto levels."""
         proven = False
         with self._searching(rounds) as search:
-            wishes = [*idle_literals(self.oracle).values(), *idle_veto_literals(self.oracle)]
-            search.prefer(wishes=dict.fromkeys(wishes, 1)).solve(rounds)
+            search.prefer(wishes=dict.fromkeys(size_literals(self.oracle), 1)).solve(rounds)
             proven = self._everyone
             self._lean_on_few_missing(search)
         return self.fit, proven

@@ -10,6 +10,7 @@ from pysat.card import ITotalizer
 from ncs_core.budget import Budget
 from ncs_core.constraints import Constraint
 from ncs_core.errors import Undecided
+from ncs_core.family import Family
 from ncs_core.learning.best_fit import restored_by
 from ncs_core.learning.columns import as_learned, fitted_to, mostly_blank
 from ncs_core.learning.finishing import SECONDS_TO_FINISH, model_of
@@ -20,7 +21,7 @@ from ncs_core.learning.sampling.posterior import COLD, LIGHT, Posterior
 from ncs_core.learning.sampling.simplifying import simplified, without_idle_criteria
 from ncs_core.learning.sampling.state import Chains
 from ncs_core.learning.settings import Settings
-from ncs_core.learning.size import idle_literals, idle_veto_literals
+from ncs_core.learning.size import size_literals
 from ncs_core.model import Model
 from ncs_core.problem import Table
 from ncs_core.sat.demands import Demands
@@ -35,16 +36,17 @@ _ROUNDS_A_SIZE = 600
 
 
 def trade_off(
-    table: Table, settings: Settings, constraints: Sequence[Constraint], budget: Budget, patience: Patience
+    table: Table, family: Family, constraints: Sequence[Constraint], budget: Budget, patience: Patience
 ) -> list[Result]:
     """From the shortest rule to the closest. Each is longer than the one before, and overrules less."""
+    settings = Settings.of(family)
     default = learn_with(table, settings, constraints, budget)
     share = budget.share(budget.remaining * 0.7)
     closest = learn_with(table, replace(settings, prefer="shortest"), constraints, share, None, patience)
     assert default.model and closest.model, "a best fit always has a model"
     models = [default.model, closest.model]
     seen = as_learned(table, mostly_blank(table, constraints))
-    with suppress(Undecided), Oracle(Demands(seen, constraints), settings.rule_family, budget) as oracle:
+    with suppress(Undecided), Oracle(Demands(seen, constraints), family, budget) as oracle:
         for model in _shorter(oracle, settings, closest.model.size):
             models += filter(None, [fitted_to(model, table)])
     bound = max(default.lower_bound, closest.lower_bound)
@@ -69,7 +71,7 @@ def _shorter(oracle: Oracle, settings: Settings, longest: int) -> Iterator[Model
             yield finished(fit, model)
     if settings.may_trade(demands.table) or longest < 2:
         return
-    idle = [*idle_literals(oracle).values(), *idle_veto_literals(oracle)]
+    idle = size_literals(oracle)
     longest = min(longest, len(idle))
     counter = ITotalizer([-each for each in idle], ubound=longest, top_id=oracle.formula.top)
     oracle.formula.fresh("thresholds in use", counter.top_id - oracle.formula.top)

@@ -125,9 +125,11 @@ class Study:
     def task(self) -> tuple[Table, Settings, tuple[Constraint, ...], Earlier | None]:
         """All that the next solve depends on."""
         last = None if self.standing is Standing.UNSOLVED else self.last_model
-        # The nearest rule is a closest one, which would undo a trade of ratings for size.
-        trading = last and self.settings.may_trade(self.table) and last.overrules(self.table).sum() > 1
-        earlier = Earlier(last, nearest=self.standing is Standing.NEAR and not trading) if last else None
+        nearest = self.standing is Standing.NEAR
+        if last and nearest and self.settings.may_trade(self.table):
+            # The nearest rule is a closest one, which would undo a trade of ratings for size.
+            nearest = bool(last.overrules(self.table).sum() <= 1)
+        earlier = Earlier(last, nearest) if last else None
         return self.table, self.settings, self.constraints, earlier
 
     def solve(self, budget: Budget | None = None, patience: Patience | None = None) -> Result:

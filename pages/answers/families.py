@@ -1,7 +1,6 @@
 """Which kind of rule do these ratings need?"""
 
 from dataclasses import replace
-from typing import Any
 
 import streamlit as st
 
@@ -48,8 +47,8 @@ if not fits:
 
 if study.standing is Standing.LEARNED and study.current and study.model:
     # The row that is in use shows the rule on screen, and not another of its kind.
-    own: dict[str, Any] = {"result": study.current, "size": study.model.size}
-    fits = [replace(fit, **own) if fit.settings.rule_family == study.settings.rule_family else fit for fit in fits]
+    own, in_use = study.current, study.settings.rule_family
+    fits = [replace(fit, result=own) if fit.settings.rule_family == in_use else fit for fit in fits]
 current = analysis.fit_in_use(fits, study.settings.rule_family)
 better = analysis.recommended(fits, current)
 with heading.container(horizontal=True, vertical_alignment="center"):

@@ -4,7 +4,7 @@ import streamlit as st
 
 from ncs_core.analysis import Question
 from ncs_core.budget import Budget
-from ncs_core.learning import Patience, Result, Settings, trade_off
+from ncs_core.learning import Patience, Result, trade_off
 from ncs_core.study import Standing, Study, actions
 from ncs_core.words.results import size_label
 from pages.common import bound, session, work
@@ -36,4 +36,4 @@ def show_lengths(study: Study) -> None:
 
 
 def _lengths(question: Question, *, budget: Budget) -> list[Result]:
-    return trade_off(question.table, Settings.of(question.family), question.constraints, budget, Patience.FIRST_RULE)
+    return trade_off(question.table, question.family, question.constraints, budget, Patience.FIRST_RULE)

@@ -47,18 +47,16 @@ class Centre:
         probe, boundary = np.nonzero((np.abs(self._net) < 0.9) | (levels == category) | (levels == category - 1))
         self._vote = Pulls(self._probes[probe], boundary, self._net[probe, boundary], np.ones(len(probe), dtype=bool))
 
-    def model(self, kept: np.ndarray, *, vetoes: bool = True, price: float | None = None) -> RankModel:
+    def model(self, kept: np.ndarray, *, vetoes: bool = True) -> RankModel:
         """The central model. It restores the claims `kept` as far as it can, and other ratings where that is cheap."""
-        space, demands, price = self.space, self.space.demands, price or self.price
+        space, demands, price = self.space, self.space.demands, self.price
         weights = np.maximum(
             _KEPT * claim_weights(demands, kept), self._rating * claim_weights(demands, demands.stated)
         )
         data = space.evidence(weights, self._vote)
         forms = [Chains.joined(each) for each in zip(self.posterior.fittest, self.posterior.drawn, strict=True)]
         forms = forms if vetoes else [each._replace(vetoes=each.vetoes[:, :0].copy()) for each in forms]
-        best = min(
-            (self._fitted(data, each, price) for each in forms), key=lambda each: space.energies(data, each, price)
-        )
+        best = min((self._fitted(data, each) for each in forms), key=lambda each: space.energies(data, each, price))
         best = without_idle_vetoes(space, self.posterior.data, simplified(space, data, best, price))
         return self._with_old_thresholds(without_idle_criteria(space, best.model(0, space.ranking)), kept)
 
@@ -75,13 +73,13 @@ class Centre:
         """Whether `model` is clearly better than the followed one."""
         return self.followed is None or self.loss(model) + _TOLERANCE < self.loss(self.followed)
 
-    def _fitted(self, data: Evidence, samples: Chains, price: float) -> Chains:
+    def _fitted(self, data: Evidence, samples: Chains) -> Chains:
         """Anneal the few samples that are nearest already."""
         space, demands, effort = self.space, 1 + len(data.pull), self.posterior.effort
         samples = samples.take(
             np.arange(0, samples.number, 1 + int(samples.number * demands / _WORK_TO_CHOOSE / effort))
         )
-        energies = space.energies(data, samples, price)
+        energies = space.energies(data, samples, self.price)
         best, least = samples.take([int(energies.argmin())]), energies.min()
         sweeps = min(_SWEEPS, _WORK_TO_FIT // 3 // demands)
         if self.posterior.budget.spent or not sweeps:
@@ -89,7 +87,7 @@ class Centre:
         count = int(np.clip(effort * _WORK_TO_FIT / sweeps / demands, 2, max(4, effort * _STARTS)))
         moved = samples.take(energies.argsort(kind="stable")[:count])
         betas = np.append(np.geomspace(0.1, 5, _SWEEPS - 2), [50, 50])[-sweeps:]
-        energies = space.sweep(data, moved, betas, price)[:, -1]
+        energies = space.sweep(data, moved, betas, self.price)[:, -1]
         return moved.take([int(energies.argmin())]) if energies.min() < least else best
 
     def _with_old_thresholds(self, model: RankModel, kept: np.ndarray) -> RankModel:

@@ -32,10 +32,11 @@ def evidence_of(demands: Demands, profiles: int, weights: np.ndarray, extra: Pul
     owned = np.flatnonzero(demands.claim < len(weights))
     owned = owned[weights[demands.claim[owned]] > 0]
     plain, counted = owned[demands.switch[owned] == 0], owned[demands.switch[owned] > 0]
-    sampled = counted[:: 1 + len(counted) // _MOST_COUNTED]
+    step = 1 + len(counted) // _MOST_COUNTED
+    sampled = counted[::step]
     loads, room, claims = quota_loads(demands, counted)
     asked = weights[claims] > 0
-    whole, loads = np.abs(loads).sum(axis=1), loads[:, :: 1 + len(counted) // _MOST_COUNTED]
+    whole, loads = np.abs(loads).sum(axis=1), loads[:, ::step]
     loads = loads * (whole / np.abs(loads).sum(axis=1).clip(1e-300))[:, None]
     # One average project too many costs as much as one broken demand of the quota's weight.
     scale = weights[claims] * np.count_nonzero(loads, axis=1).clip(1)
