@@ -1,4 +1,5 @@
-PYTHON ?= python3
+# CleverCSV and lincs have no wheel for a later Python than the one in .python-version.
+PYTHON ?= $(shell command -v python$$(cat .python-version) || echo python3)
 VENV := .venv
 BIN := $(VENV)/bin
 

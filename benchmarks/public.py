@@ -60,8 +60,11 @@ def _first_release(tables: list[Table]) -> list[ncs.Model]:
 
 def _with_mean(rows: dict[str, list[float]], formats: list[str]) -> Rows:
     for name, figures in rows.items():
-        yield name, *map(format, figures, formats)
-    yield "**Mean**", *(f"**{each}**" for each in map(format, np.abs(list(rows.values())).mean(axis=0), formats))
+        yield name, *map(format, figures, formats, strict=True)
+    yield (
+        "**Mean**",
+        *(f"**{each}**" for each in map(format, np.abs(list(rows.values())).mean(axis=0), formats, strict=True)),
+    )
 
 
 def short() -> Rows:

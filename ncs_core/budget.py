@@ -34,11 +34,11 @@ class Budget:
         self._whole: Budget | None = None
 
     @classmethod
-    def of(cls, time_limit: "float | Budget") -> "Budget":
+    def of(cls, time_limit: float | Budget) -> Budget:
         """Every `time_limit` keyword takes seconds, or a budget that the caller can watch and stop."""
         return time_limit if isinstance(time_limit, Budget) else cls(time_limit)
 
-    def share(self, seconds: float, *, quiet: bool = False) -> "Budget":
+    def share(self, seconds: float, *, quiet: bool = False) -> Budget:
         """A budget for one step: it stops with this one, lasts `seconds` at most, and reports here unless quiet."""
         part = Budget()
         part.deadline = min(self.deadline, time.monotonic() + seconds)
@@ -46,7 +46,7 @@ class Budget:
         part._on_progress = None if quiet else lambda progress: self.report(**vars(progress))
         return part
 
-    def afterwards(self, seconds: float) -> "Budget":
+    def afterwards(self, seconds: float) -> Budget:
         """For tidying up an answer: `seconds` at most, a quarter of them past this deadline, and none after Stop."""
         part = Budget(min(seconds, self.remaining + seconds / 4))
         part._stop = self._stop

@@ -8,7 +8,7 @@ from ncs_core.words.families import family_name
 
 class _HasFamily(Protocol):
     @property
-    def family(self) -> "Family": ...
+    def family(self) -> Family: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,7 +24,7 @@ class Family:
     veto: bool = False
 
     @classmethod
-    def of(cls, variant: str = "uc", additivity: int | None = None, veto: bool = False) -> "Family":
+    def of(cls, variant: str = "uc", additivity: int | None = None, veto: bool = False) -> Family:
         """From the keywords of `learn`."""
         return cls(shares_upset=variant == "uc", shares_profile=variant == "uv", additivity=additivity, veto=veto)
 
@@ -38,7 +38,7 @@ class Family:
     def contains(self, model: _HasFamily) -> bool:
         return self.holding(model) == self
 
-    def holding(self, model: _HasFamily) -> "Family":
+    def holding(self, model: _HasFamily) -> Family:
         """This family, with the model's own variant, additivity or vetoes wherever the model lies outside it."""
         own = model.family
         fits = own.shares_upset >= self.shares_upset and own.shares_profile >= self.shares_profile

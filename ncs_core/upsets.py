@@ -103,11 +103,11 @@ class Upset(ABC):
         """The minimal sufficient coalitions, or None if finding them means listing more than `limit`."""
 
     @abstractmethod
-    def given(self, always: int, never: int) -> "Upset":
+    def given(self, always: int, never: int) -> Upset:
         """The upset over the other criteria, where those of `always` are present and those of `never` absent."""
 
     @abstractmethod
-    def renumbered(self, places: Mapping[int, int], size: int) -> "Upset":
+    def renumbered(self, places: Mapping[int, int], size: int) -> Upset:
         """Over `size` criteria, of which the new ones play no part. KeyError if one that does has no new place."""
 
     def maximal_insufficient(self, limit: int = FRONTIER_LIMIT) -> tuple[int, ...] | None:
@@ -130,7 +130,7 @@ class Roots(Upset):
     roots: tuple[int, ...]
 
     @classmethod
-    def of(cls, size: int, masks: Iterable[int] | np.ndarray) -> "Roots":
+    def of(cls, size: int, masks: Iterable[int] | np.ndarray) -> Roots:
         return cls(size, minimal_sets(masks))
 
     def sufficient(self, masks: np.ndarray) -> np.ndarray:
@@ -142,10 +142,10 @@ class Roots(Upset):
     def in_play(self) -> int:
         return reduce(or_, self.roots, 0)
 
-    def given(self, always: int, never: int) -> "Roots":
+    def given(self, always: int, never: int) -> Roots:
         return Roots.of(self.size, (root & ~always for root in self.roots if not root & never))
 
-    def renumbered(self, places: Mapping[int, int], size: int) -> "Roots":
+    def renumbered(self, places: Mapping[int, int], size: int) -> Roots:
         return Roots.of(size, (_renumbered(root, places) for root in self.roots))
 
 
@@ -156,7 +156,7 @@ class Ceilings(Upset):
     ceilings: tuple[int, ...]
 
     @classmethod
-    def of(cls, size: int, masks: Iterable[int] | np.ndarray) -> "Ceilings":
+    def of(cls, size: int, masks: Iterable[int] | np.ndarray) -> Ceilings:
         return cls(size, maximal_sets(masks, size))
 
     def sufficient(self, masks: np.ndarray) -> np.ndarray:
@@ -171,10 +171,10 @@ class Ceilings(Upset):
     def in_play(self) -> int:
         return reduce(or_, complements(self.ceilings, self.size), 0)
 
-    def given(self, always: int, never: int) -> "Ceilings":
+    def given(self, always: int, never: int) -> Ceilings:
         return Ceilings.of(self.size, (top | never for top in self.ceilings if top & always == always))
 
-    def renumbered(self, places: Mapping[int, int], size: int) -> "Ceilings":
+    def renumbered(self, places: Mapping[int, int], size: int) -> Ceilings:
         gaps = (_renumbered(gap, places) for gap in complements(self.ceilings, self.size))
         return Ceilings.of(size, complements(gaps, size))
 
@@ -192,7 +192,7 @@ class Votes(Upset):
     interactions: tuple[tuple[int, int], ...] = ()
 
     @classmethod
-    def of(cls, size: int, terms: Iterable[tuple[int, int]], needed: int) -> "Votes":
+    def of(cls, size: int, terms: Iterable[tuple[int, int]], needed: int) -> Votes:
         """From (coalition, votes) terms, which add up. Those of the empty coalition lower the votes needed."""
         totals: dict[int, int] = {}
         for part, votes in terms:
@@ -215,11 +215,11 @@ class Votes(Upset):
 
         return coalition(filter(decides, range(self.size)))
 
-    def given(self, always: int, never: int) -> "Votes":
+    def given(self, always: int, never: int) -> Votes:
         terms = ((part & ~always, votes) for part, votes in self.terms if not part & never)
         return Votes.of(self.size, terms, self.needed)
 
-    def renumbered(self, places: Mapping[int, int], size: int) -> "Votes":
+    def renumbered(self, places: Mapping[int, int], size: int) -> Votes:
         return Votes.of(size, ((_renumbered(part, places), votes) for part, votes in self.terms), self.needed)
 
     @property

@@ -84,11 +84,16 @@ def inside(inner, outer):
 
 def criterion_choices(criterion, scores, boundaries, one_profile, veto):
     """Every (thresholds, tolerated spans) of one criterion, each a tuple over the boundaries."""
-    nested = [c for c in product(spans(criterion, scores), repeat=boundaries) if all(map(inside, c[1:], c))]
+    nested = [
+        c for c in product(spans(criterion, scores), repeat=boundaries) if all(map(inside, c[1:], c, strict=False))
+    ]
     profiles = [c for c in nested if not one_profile or len(set(c)) == 1]
     spared = nested if veto else [((-inf, inf),) * boundaries]
     return [
-        (profile, tolerated) for profile in profiles for tolerated in spared if all(map(inside, profile, tolerated))
+        (profile, tolerated)
+        for profile in profiles
+        for tolerated in spared
+        if all(map(inside, profile, tolerated, strict=True))
     ]
 
 

@@ -30,7 +30,7 @@ class Question:
             object.__setattr__(self, "family", self.family.holding(self.model))
 
     @property
-    def about_ratings(self) -> "Question":
+    def about_ratings(self) -> Question:
         """In the same family, but with nothing set aside: for conflicts and their repairs."""
         return replace(self, model=None)
 

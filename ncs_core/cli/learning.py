@@ -78,7 +78,7 @@ def learn(output: Path | None, dimacs: Path | None, weights: bool, follow: bool,
         raise SystemExit(1)
 
 
-def _outlook(study: "Study") -> "Outlook | None":
+def _outlook(study: Study) -> Outlook | None:
     from ncs_core.analysis import outlook_of
 
     try:
@@ -87,7 +87,7 @@ def _outlook(study: "Study") -> "Outlook | None":
         return None
 
 
-def _in_points(model: "Model", seconds: float) -> "tuple[Model | None, str]":
+def _in_points(model: Model, seconds: float) -> tuple[Model | None, str]:
     from ncs_core.learning import as_votes
 
     if model.family.additivity == 1:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import fields, replace
 from functools import partial, reduce
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 OUTPUT = click.Path(dir_okay=False, path_type=Path)
 UNDECIDED = "ncs.undecided"
-T = TypeVar("T")
 Decorator = Callable[[Any], Any]
 
 
@@ -72,7 +71,7 @@ solving = _all_of(
 )
 
 
-def open_study(options: Mapping[str, Any]) -> "Study":
+def open_study(options: Mapping[str, Any]) -> Study:
     """TABLE is a table or a study file. Options override a study's own settings."""
     from ncs_core.formats import load_model, read_lincs_table
     from ncs_core.study.study import Study
@@ -96,11 +95,11 @@ def open_study(options: Mapping[str, Any]) -> "Study":
     return study.with_model(model) if model else study
 
 
-def settled(study: "Study") -> "Study":
+def settled(study: Study) -> Study:
     return study.with_result(study.solve()) if study.due else study
 
 
-def solved(study: "Study") -> "tuple[Study, Model]":
+def solved(study: Study) -> tuple[Study, Model]:
     """With the model that it came with, or else a learned one."""
     study = settled(study)
     if study.model is None:
@@ -109,7 +108,7 @@ def solved(study: "Study") -> "tuple[Study, Model]":
     return study, study.model
 
 
-def budget_of(study: "Study") -> Budget:
+def budget_of(study: Study) -> Budget:
     return Budget(study.settings.time_limit)
 
 
@@ -133,7 +132,7 @@ def show(answer: Any, lines: list[str], options: Mapping[str, Any]) -> None:
     click.echo(json.dumps(answer, ensure_ascii=False, indent=1) if options.get("as_json") else "\n".join(lines))
 
 
-def show_table(table: "Table", model: "Model | None" = None) -> None:
+def show_table(table: Table, model: Model | None = None) -> None:
     """As CSV, without the byte-order mark and line ends that are there for Excel."""
     from ncs_core.tables import table_csv
 
@@ -171,7 +170,7 @@ class Verb(click.Command):
 verb = partial(click.command, cls=Verb)
 
 
-def so_far(compute: Callable[[], T]) -> T | None:
+def so_far[T](compute: Callable[[], T]) -> T | None:
     """What is proven of one part of an answer. If that is not all, the verb prints the rest and then exits with 3."""
     try:
         return compute()

@@ -23,6 +23,8 @@ def example(name: str) -> Table:
 def intro_model() -> Model:
     """The talk's profiles, with the least upset that restores its ratings: {a, d} and {b, d} are sufficient."""
     criteria = tuple(Criterion(name) for name in "abcd")
-    profiles = tuple(tuple(map(Criterion.span, criteria, row)) for row in ((4.0, 3.0, 2.0, 2.0), (7.0, 8.0, 5.0, 8.0)))
+    profiles = tuple(
+        tuple(map(Criterion.span, criteria, row, strict=True)) for row in ((4.0, 3.0, 2.0, 2.0), (7.0, 8.0, 5.0, 8.0))
+    )
     upset = Roots.of(4, [coalition([0, 3]), coalition([1, 3])])
     return Model(criteria, stars(3), profiles, (upset, upset))

@@ -57,7 +57,7 @@ def _any_model(rng: np.random.Generator, size: int, categories: int, hidden: str
     boundaries = categories - 1
     criteria = tuple(Criterion(f"c{i + 1}") for i in range(size))
     thresholds = np.sort(rng.random((1 if family.shares_profile else boundaries, size)), axis=0)
-    profiles = tuple(tuple(map(Criterion.span, criteria, row)) for row in thresholds.tolist())
+    profiles = tuple(tuple(map(Criterion.span, criteria, row, strict=True)) for row in thresholds.tolist())
     upsets = _nested_upsets(rng, size, 1 if family.shares_upset else boundaries, hidden)
     return Model(
         criteria, stars(categories), profiles * (boundaries // len(profiles)), upsets * (boundaries // len(upsets))

@@ -71,7 +71,7 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _rows(runs: list[Run], workers: int, scheduler: str | None) -> Generator[dict[str, Any], None, None]:
+def _rows(runs: list[Run], workers: int, scheduler: str | None) -> Generator[dict[str, Any]]:
     if not runs or (workers == 1 and not scheduler):
         yield from map(perform, runs)
         return

@@ -25,7 +25,7 @@ class Growth:
     fit: float
 
     @classmethod
-    def of(cls, values: np.ndarray, measures: np.ndarray, exponential: bool) -> "Growth":
+    def of(cls, values: np.ndarray, measures: np.ndarray, exponential: bool) -> Growth:
         x, y = values if exponential else np.log(values), np.log(measures)
         slope, intercept = np.polyfit(x, y, 1)
         fit = 1 - np.var(y - slope * x) / np.var(y) if np.ptp(y) else 1

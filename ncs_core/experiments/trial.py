@@ -37,7 +37,7 @@ def perform(run: Run) -> dict[str, Any]:
     start = time.perf_counter()
     try:
         result = _learn(run, table)
-    except (TooLarge, MemoryError):
+    except TooLarge, MemoryError:
         return row | {"status": TOO_LARGE}
     row |= {"seconds": round(time.perf_counter() - start, 6), "status": result.status if result.finished else TIMEOUT}
     if result.model:

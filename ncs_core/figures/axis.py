@@ -33,7 +33,7 @@ class Axis:
     most: float
 
     @classmethod
-    def over(cls, criterion: Criterion, values: np.ndarray) -> "Axis":
+    def over(cls, criterion: Criterion, values: np.ndarray) -> Axis:
         if criterion.levels:
             return cls(criterion, 0, len(criterion.levels) - 1)
         known = values[np.isfinite(values)]

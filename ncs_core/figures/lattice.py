@@ -24,7 +24,7 @@ class Frontier:
     all_maximal: bool
 
     @classmethod
-    def of(cls, upset: Upset, seeds: Sequence[int]) -> "Frontier":
+    def of(cls, upset: Upset, seeds: Sequence[int]) -> Frontier:
         """A sample is found by walking from `seeds` to the frontier."""
         minimal, maximal = upset.minimal(_FRONTIER_TO_LIST), upset.maximal_insufficient(_FRONTIER_TO_LIST)
         starts = np.array([*seeds, 0, everyone(upset.size)], dtype=np.int64)

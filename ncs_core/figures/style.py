@@ -37,7 +37,7 @@ class Theme:
     series: tuple[str, ...]
 
     @staticmethod
-    def of(dark: bool) -> "Theme":
+    def of(dark: bool) -> Theme:
         return _DARK if dark else _LIGHT
 
     @property

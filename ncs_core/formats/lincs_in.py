@@ -77,7 +77,7 @@ def read_alternatives(text: str, problem: Problem) -> Table:
     readings = readings_of(problem.table)
     positions = map(headers.index, expected)
     cells = (cleaned([row[position] for row in numbered.values()]) for position in positions)
-    columns = map(Column, (reading.header for reading in readings), cells)
+    columns = map(Column, (reading.header for reading in readings), cells, strict=True)
     table = assemble(Sheet(tuple(columns), list(numbered)), readings, ON_SCREEN)
     scores = [_as_lincs(entry, column) for entry, column in zip(problem.entries, table.scores.T, strict=True)]
     return replace(table, scores=np.column_stack(scores))
@@ -96,7 +96,7 @@ def read_model(text: str, problem: Problem) -> Model:
         len(file.accepted_values) == size, f"it needs accepted values for {counted(size, 'criterion', 'criteria')}"
     )
     _require(len(file.sufficient_coalitions) == boundaries, f"it needs {counted(boundaries, 'set')} of coalitions")
-    spans = list(map(_spans, table.criteria, problem.entries, file.accepted_values))
+    spans = list(map(_spans, table.criteria, problem.entries, file.accepted_values, strict=True))
     _require(all(len(each) == boundaries for each in spans), f"each criterion needs {counted(boundaries, 'threshold')}")
     weighted, upsets = cache(weights_upset), []
     for entry in file.sufficient_coalitions:

@@ -31,7 +31,7 @@ def lincs_files(table: Table, model: Model | None = None) -> dict[str, str]:
     if faults := _inexpressible(table, model):
         raise InputError("lincs' files cannot express some of this.", faults)
     spans = list(zip(*model.profiles, strict=True)) if model else [()] * len(table.criteria)
-    entries, accepted, cells = zip(*map(_criterion, table.criteria, table.scores.T, spans), strict=True)
+    entries, accepted, cells = zip(*map(_criterion, table.criteria, table.scores.T, spans, strict=False), strict=True)
     categories = [{"name": shielded(label)} for label in table.categories]
     files = {
         "problem.yml": _yaml("classification-problem", criteria=list(entries), ordered_categories=categories),

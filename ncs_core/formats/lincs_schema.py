@@ -1,7 +1,7 @@
 """The shape of lincs' YAML files."""
 
 import re
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal
 
 import yaml
 from pydantic import AfterValidator, BaseModel, Field, NonNegativeInt, ValidationError
@@ -81,10 +81,8 @@ class _TextLoader(yaml.BaseLoader):
 _TextLoader.add_implicit_resolver("null", re.compile("^(null|~)$"), ["n", "~"])
 _TextLoader.add_constructor("null", lambda loader, node: None)
 
-_File = TypeVar("_File", ProblemFile, ModelFile)
 
-
-def parsed(text: str, shape: type[_File], noun: str) -> _File:
+def parsed[File: (ProblemFile, ModelFile)](text: str, shape: type[File], noun: str) -> File:
     try:
         return shape.model_validate(yaml.load(text, _TextLoader))
     except ValidationError as error:

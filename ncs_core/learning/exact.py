@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -64,7 +65,6 @@ class _Run:
         self.may_trade = settings.may_trade(self.demands.table) and not self.near
         self.search: MaxSat | None = None
         self.centre: Centre | None = None
-        self._posterior: Posterior | None = None
         self.target: RankModel | None = None
         self.conflict: tuple[list[int], bool] = ([], False)
         self.bound = 0
@@ -75,7 +75,7 @@ class _Run:
         fit, strict = None, self.settings.strict
         try:
             fit = self._exact_fit()
-        except (Undecided, OutOfEffort):
+        except Undecided, OutOfEffort:
             if strict:
                 return Result(status=Status.UNKNOWN, finished=False)
         if not (fit or strict):
@@ -166,12 +166,9 @@ class _Run:
             self.target = None
         return fit
 
-    @property
+    @cached_property
     def posterior(self) -> Posterior:
-        # Not a cached_property: in Python 3.11 its lock would make concurrent solves wait for each other.
-        if self._posterior is None:
-            self._posterior = self._sampled(self.settings.seed)
-        return self._posterior
+        return self._sampled(self.settings.seed)
 
     def _sampled(self, seed: int) -> Posterior:
         budget = self.oracle.budget.share(0.7 * self.oracle.budget.remaining)

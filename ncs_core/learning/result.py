@@ -63,7 +63,7 @@ class Result:
     quotas: list[str] = field(default_factory=list, compare=False)
 
     @classmethod
-    def of(cls, model: Model, table: Table, lower_bound: float = 0) -> "Result":
+    def of(cls, model: Model, table: Table, lower_bound: float = 0) -> Result:
         """How `model` fares on the table, by sorting it again. Only `lower_bound` can make it optimal."""
         rows = model.overrules(table).nonzero()[0]
         cost = round(sum(table.confidence[rows].tolist()), 2)
@@ -74,7 +74,7 @@ class Result:
         )
         return result.explained(table)
 
-    def explained(self, table: Table, constraints: Sequence[Constraint] = ()) -> "Result":
+    def explained(self, table: Table, constraints: Sequence[Constraint] = ()) -> Result:
         """With what the model owes to missing scores and to quotas."""
         if (model := self.model) is None:
             return self

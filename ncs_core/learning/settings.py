@@ -67,7 +67,7 @@ class Settings:
         return self.balanced and int(table.rated.sum()) > WORKSHOP_RATINGS
 
     @classmethod
-    def of(cls, family: Family) -> "Settings":
+    def of(cls, family: Family) -> Settings:
         """The defaults for learning in a family."""
         return cls(variant=family.variant, additivity=family.additivity, veto=family.veto)
 

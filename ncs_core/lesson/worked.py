@@ -69,7 +69,7 @@ def with_profiles(profiles: tuple[Profile, ...], upset: Upset | None = None) -> 
 
 def built(thresholds: Thresholds, upset: Upset | None = None) -> Model:
     rows = zip(*thresholds, strict=True)
-    return with_profiles(tuple(tuple(map(Criterion.span, rated().criteria, row)) for row in rows), upset)
+    return with_profiles(tuple(tuple(map(Criterion.span, rated().criteria, row, strict=True)) for row in rows), upset)
 
 
 def toggled(model: Model, mask: int) -> Model:

@@ -76,4 +76,6 @@ def _nested(profiles: tuple[Profile, ...], boundary: int, criterion: int, span: 
 
 
 def _sparing(tolerated: tuple[Profile, ...], profiles: tuple[Profile, ...]) -> tuple[Profile, ...]:
-    return tuple(tuple(map(Span.join, spans, profile)) for spans, profile in zip(tolerated, profiles, strict=True))
+    return tuple(
+        tuple(map(Span.join, spans, profile, strict=False)) for spans, profile in zip(tolerated, profiles, strict=True)
+    )

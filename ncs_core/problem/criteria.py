@@ -21,15 +21,15 @@ class Span(NamedTuple):
     low: float
     high: float
 
-    def within(self, other: "Span") -> bool:
+    def within(self, other: Span) -> bool:
         return self == NEVER or (other.low <= self.low and self.high <= other.high)
 
-    def meet(self, other: "Span") -> "Span":
+    def meet(self, other: Span) -> Span:
         """The scores that both spans accept."""
         low, high = max(self.low, other.low), min(self.high, other.high)
         return Span(low, high) if low <= high else NEVER
 
-    def join(self, other: "Span") -> "Span":
+    def join(self, other: Span) -> Span:
         """The narrowest span that holds both."""
         return Span(min(self.low, other.low), max(self.high, other.high))
 
@@ -57,7 +57,7 @@ class Criterion:
             return float(words.index(word))
         try:
             number = float(value)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             number = inf
         if not -inf < number < inf:
             raise InputError(f"{self.name} takes a number, not {value!r}.")

@@ -61,7 +61,7 @@ class Table:
         categories: Sequence[str],
         ratings: Sequence[int] | np.ndarray | None = None,
         names: Sequence[str] | None = None,
-    ) -> "Table":
+    ) -> Table:
         """A table with plain ratings, from arrays that need no checking."""
         count = len(scores)
         rated = np.full(count, UNRATED) if ratings is None else np.array(ratings, dtype=np.int64)
@@ -147,7 +147,7 @@ class Table:
     def rating_label(self, row: int) -> str:
         return self.range_label(self.lowest[row], self.highest[row])
 
-    def take(self, rows: Sequence[int] | np.ndarray) -> "Table":
+    def take(self, rows: Sequence[int] | np.ndarray) -> Table:
         """These rows, in this order."""
         rows = np.asarray(rows, dtype=np.int64)
         return replace(
@@ -157,7 +157,7 @@ class Table:
             extras={header: tuple(cells[row] for row in rows) for header, cells in self.extras.items()},
         )
 
-    def with_ratings(self, ratings: Mapping[str, str | tuple[str, str] | None]) -> "Table":
+    def with_ratings(self, ratings: Mapping[str, str | tuple[str, str] | None]) -> Table:
         """Each project gets a label, a (lowest, highest) pair of labels, or None for no rating."""
         lowest, highest, locked = self.lowest.copy(), self.highest.copy(), self.locked.copy()
         for project, rating in ratings.items():
@@ -169,12 +169,12 @@ class Table:
                 lowest[row], highest[row] = sorted(map(self.category, ends))
         return replace(self, lowest=lowest, highest=highest, locked=locked)
 
-    def with_lock(self, project: str, locked: bool = True) -> "Table":
+    def with_lock(self, project: str, locked: bool = True) -> Table:
         locks = self.locked.copy()
         locks[self.row(project)] = locked
         return replace(self, locked=locks & self.rated)
 
-    def with_score(self, project: str, criterion: str, score: float) -> "Table":
+    def with_score(self, project: str, criterion: str, score: float) -> Table:
         scores = self.scores.copy()
         scores[self.row(project), self.column(criterion)] = score
         return replace(self, scores=scores)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import asdict
 from datetime import date
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -17,8 +17,6 @@ from ncs_core.words.answers import CHANCES_NOTE, basis_note, certainty_sentences
 from ncs_core.words.outlook import outlook_sentence, range_lines
 from ncs_core.words.results import caveats
 from ncs_core.words.rule import rule_in_words
-
-T = TypeVar("T")
 
 MOST_PROJECTS = 1000
 _WIDTH = 700
@@ -56,7 +54,7 @@ def html_report(study: Study, *, time_limit: float | Budget = 30) -> str:
     )
 
 
-def _partial(compute: Callable[[], T]) -> T | None:
+def _partial[T](compute: Callable[[], T]) -> T | None:
     try:
         return compute()
     except Undecided as error:

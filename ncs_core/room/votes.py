@@ -17,7 +17,7 @@ class Ballots:
         """Label by participant, hidden or not. A vote for a category that is gone does not count."""
         return {name: own[project] for name, own in self.cast.items() if own.get(project) in table.categories}
 
-    def spread(self, project: str, table: Table) -> "Spread | None":
+    def spread(self, project: str, table: Table) -> Spread | None:
         """None while the votes are hidden, or if there are none."""
         votes = self.on(project, table) if project in self.revealed else {}
         if not votes:
@@ -25,7 +25,7 @@ class Ballots:
         voters = {label: tuple(name for name in votes if votes[name] == label) for label in table.categories}
         return Spread(project, voters)
 
-    def spreads(self, table: Table) -> list["Spread"]:
+    def spreads(self, table: Table) -> list[Spread]:
         """Every revealed project of the table, the most divisive first."""
         found = (self.spread(project, table) for project in table.names if project in self.revealed)
         return sorted(filter(None, found), key=lambda spread: spread.agreement)

@@ -70,7 +70,7 @@ class CapacityProgram:
     fit: Fit | None = None
 
     @classmethod
-    def of(cls, fit: Fit, additivity: int) -> "CapacityProgram":
+    def of(cls, fit: Fit, additivity: int) -> CapacityProgram:
         shown = [(level, mask, True) for level in fit.levels for mask in fit.least(level).roots]
         shown += [(level, mask, False) for level in fit.levels for mask in fit.most(level).ceilings]
         return cls(len(fit.demands.ranking.criteria), additivity, len(fit.levels), shown, fit)

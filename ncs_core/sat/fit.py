@@ -41,7 +41,7 @@ class Fit:
         thresholds: np.ndarray,
         vetoes: np.ndarray | None = None,
         upsets: tuple[Upset, ...] | None = None,
-    ) -> "Fit":
+    ) -> Fit:
         """For the demands numbered `chosen`. Whether they do fit is for the caller to establish."""
         vetoed = chosen[:0]
         if vetoes is not None:
@@ -55,7 +55,7 @@ class Fit:
         """The boundaries with an upset of their own."""
         return range(1 if self.family.shares_upset else self.demands.boundaries)
 
-    def as_stated(self) -> "Fit":
+    def as_stated(self) -> Fit:
         """Without the suppositions among its claims. Their demands still bind the upsets."""
         return replace(self, claims=self.claims[self.claims < len(self.demands.stated)])
 

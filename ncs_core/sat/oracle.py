@@ -156,7 +156,7 @@ class Oracle:
         while untested:
             try:
                 answer = self.solve([*needed, *untested[:-1]], effort=last - self.work)
-            except (OutOfEffort, TimeoutError):
+            except OutOfEffort, TimeoutError:
                 return sorted(needed + untested), False
             if isinstance(answer, Fit):
                 needed.append(untested.pop())

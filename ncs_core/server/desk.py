@@ -76,7 +76,7 @@ class Desk:
             return self.fault is None
         try:
             return self.store.load(self.owner, self.saved.id) != self.saved
-        except (Denied, StoreError):
+        except Denied, StoreError:
             return True
 
     def act(self, number: int, action: Action, *arguments: object, accepted: tuple[str, ...] = ()) -> None:
@@ -141,7 +141,7 @@ class Desk:
         """The study on screen as a study file, whatever state the store is in."""
         try:
             votes = self.store.rooms.room(self.owner, self.saved.id).votes
-        except (Denied, StoreError):
+        except Denied, StoreError:
             votes = self._votes
         return study_to_json(self.study, votes)
 

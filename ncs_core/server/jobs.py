@@ -5,21 +5,19 @@ import threading
 import time
 from collections.abc import Callable, Hashable
 from concurrent import futures
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from ncs_core.analysis import Question
 from ncs_core.budget import Budget
 from ncs_core.errors import InputError, Undecided
 from ncs_core.problem import Table
 
-T = TypeVar("T")
-
 
 class Busy(InputError):
     """Too much work is waiting already."""
 
 
-class Job(Generic[T]):
+class Job[T]:
     """Stop its `budget` to end it early with what it has. A `dropped` job's outcome is wanted by nobody."""
 
     def __init__(self, key: Hashable, slot: Hashable | None) -> None:
@@ -71,7 +69,7 @@ class Jobs:
         self._jobs: dict[Hashable, Job[Any]] = {}
         self._lock = threading.RLock()
 
-    def submit(
+    def submit[T](
         self,
         key: object,
         compute: Callable[[Budget], T],
@@ -119,7 +117,7 @@ class Jobs:
         self._pool.shutdown(wait=False)
 
 
-def _run(job: Job[T], compute: Callable[[Budget], T], seconds: float, then: Callable[[T], None] | None) -> T:
+def _run[T](job: Job[T], compute: Callable[[Budget], T], seconds: float, then: Callable[[T], None] | None) -> T:
     answer = compute(job.budget.share(seconds))
     if then and not job.dropped:
         then(answer)

@@ -128,7 +128,7 @@ class Database:
         if not self.path.exists():
             with self._writer:
                 self.path.touch(mode=0o600)  # it holds the links
-        connection = sqlite3.connect(self.path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False)
+        connection = sqlite3.connect(self.path, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False)
         try:
             connection.row_factory = sqlite3.Row
             connection.executescript(_PRAGMAS)

@@ -114,14 +114,14 @@ class Trial:
     changes: tuple[Change, ...] = ()
     skipped: tuple[Change, ...] = ()
 
-    def then(self, change: Change) -> "Trial":
+    def then(self, change: Change) -> Trial:
         """Raises InputError if the change cannot be made."""
         made, changes = change.made(self.table, self.model), (*self.changes, change)
         if isinstance(made, Table):
             return replace(self, table=made, changes=changes)
         return replace(self, model=made, changes=changes)
 
-    def after(self, changes: Iterable[Change]) -> "Trial":
+    def after(self, changes: Iterable[Change]) -> Trial:
         trial = self
         for change in changes:
             try:

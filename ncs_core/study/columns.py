@@ -38,7 +38,7 @@ class ColumnChoice:
     was: str = ""
 
     @classmethod
-    def of(cls, reading: Reading) -> "ColumnChoice":
+    def of(cls, reading: Reading) -> ColumnChoice:
         kinds = {scale: kind for kind, (role, scale) in KINDS.items() if role is reading.role}
         kind = kinds.get(reading.scale) or kinds.get(None) or next(iter(kinds.values()))
         return cls(reading.header, kind, reading.scale if KINDS[kind][1] is None else "", reading.header)
@@ -51,7 +51,7 @@ class ColumnChoice:
         fixed = KINDS[self.kind][1]
         return order if fixed is None else fixed
 
-    def given(self, before: "ColumnChoice | None") -> "ColumnChoice":
+    def given(self, before: ColumnChoice | None) -> ColumnChoice:
         """Words that are typed for a column make them its scale, whatever it was read as."""
         typed = self.order.strip() and self.order != (before.order if before else "")
         return replace(self, kind=WORDS) if typed and KINDS[self.kind][0] in (Role.CRITERION, Role.EXTRA) else self

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import starmap
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from ncs_core.constraints import Constraint, Limit, Threshold, boundary_below
 from ncs_core.errors import InputError
@@ -15,8 +15,6 @@ from ncs_core.study.changes import Change, SetRating, SetRule
 from ncs_core.tables.cells import headers_of
 from ncs_core.tables.column_edits import renamed_words
 from ncs_core.tables.typed_input import parse_span, span_text
-
-Named = TypeVar("Named", bound=Constraint | Limit | Change)
 
 
 @dataclass(frozen=True)
@@ -38,7 +36,7 @@ class Renames:
         words = {c.name: renamed_words(c.levels, levels.get(columns.get(c.name, c.name), ())) for c in old.criteria}
         return cls(_replaced(old.names, new.names), columns, categories, words)
 
-    def followed(self, item: Named, table: Table) -> Named:
+    def followed[Named: Constraint | Limit | Change](self, item: Named, table: Table) -> Named:
         """A constraint, a limit or a change under the names of the edited `table`."""
         by_field = dict.fromkeys(("criterion", "than", "criteria", "weight"), self.columns)
         by_field |= {"project": self.projects, "category": self.categories}

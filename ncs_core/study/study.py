@@ -16,8 +16,8 @@ from ncs_core.learning import Earlier, Patience, Result, Settings, forced_upsets
 from ncs_core.model import Model
 from ncs_core.model.edits import blank_model
 from ncs_core.problem import Table
-from ncs_core.study.changes import Scenario, Trial
-from ncs_core.study.renaming import Named, Renames, names_only_known
+from ncs_core.study.changes import Change, Scenario, Trial
+from ncs_core.study.renaming import Renames, names_only_known
 from ncs_core.upsets import Upset
 from ncs_core.words.results import headline
 
@@ -59,7 +59,7 @@ class Study:
     lowest_funded: str | None = None
 
     @classmethod
-    def introductory(cls) -> "Study":
+    def introductory(cls) -> Study:
         """What a first visit shows: the talk's example with the talk's own model."""
         return replace(cls(INTRODUCTION, example("intro")).with_model(intro_model()), standing=Standing.EXAMPLE)
 
@@ -158,22 +158,22 @@ class Study:
         assert proven.model
         return replace(proven, lower_bound=bound, status=Result.of(proven.model, self.table, bound).status)
 
-    def with_result(self, result: Result) -> "Study":
+    def with_result(self, result: Result) -> Study:
         return replace(self, result=result, standing=Standing.LEARNED)
 
-    def with_name(self, name: str) -> "Study":
+    def with_name(self, name: str) -> Study:
         name = " ".join(name.split())
         if not name:
             raise InputError("A study needs a name.")
         return replace(self, name=name[:LONGEST_NAME])
 
-    def with_table(self, table: Table, renamed: Mapping[str, str] | None = None) -> "Study":
+    def with_table(self, table: Table, renamed: Mapping[str, str] | None = None) -> Study:
         """`renamed` maps old headers to new ones. Constraints and limits follow a column, or go with it."""
         if table == self.table:
             return self
         renames = Renames.between(self.table, table, renamed or {})
 
-        def followed(items: Iterable[Named]) -> tuple[Named, ...]:
+        def followed[Named: Constraint | Limit | Change](items: Iterable[Named]) -> tuple[Named, ...]:
             return tuple(renames.followed(each, table) for each in items)
 
         lowest = self.lowest_funded and renames.categories.get(self.lowest_funded, self.lowest_funded)
@@ -200,34 +200,34 @@ class Study:
             return replace(edited, result=replace(self.result, conflict=conflict, **carried))
         return replace(edited, result=replace(self.result, model=model))._edited()
 
-    def with_constraints(self, constraints: Iterable[Constraint]) -> "Study":
+    def with_constraints(self, constraints: Iterable[Constraint]) -> Study:
         constraints = tuple(dict.fromkeys(constraints))
         return self if constraints == self.constraints else replace(self._edited(), constraints=constraints)
 
-    def with_settings(self, settings: Settings) -> "Study":
+    def with_settings(self, settings: Settings) -> Study:
         """A following rule is learned afresh, unless the only change is more or less time for a finished search."""
         finished = self.current and self.current.finished
         same = settings == (replace(self.settings, time_limit=settings.time_limit) if finished else self.settings)
         return replace(self if self.fixed or same else self.afresh(), settings=settings)
 
-    def afresh(self) -> "Study":
+    def afresh(self) -> Study:
         """To be learned again, without regard to the rule on screen."""
         return replace(self, standing=Standing.UNSOLVED)
 
-    def with_model(self, model: Model) -> "Study":
+    def with_model(self, model: Model) -> Study:
         """Fix a rule that comes from a person or a file."""
         if not model.matches_columns(self.table):
             raise InputError("This rule is about other criteria or categories than the table.")
         return replace(self, result=Result.of(model.checked(), self.table), standing=Standing.FIXED)
 
-    def following(self, model: Model) -> "Study":
+    def following(self, model: Model) -> Study:
         """To be learned again, as near to `model` as the ratings allow."""
         return replace(self.with_model(model), standing=Standing.NEAR)
 
-    def with_limits(self, limits: Iterable[Limit]) -> "Study":
+    def with_limits(self, limits: Iterable[Limit]) -> Study:
         return replace(self, limits=tuple(dict.fromkeys(limits)))
 
-    def _asks_the_same(self, before: "Study", model: Model) -> bool:
+    def _asks_the_same(self, before: Study, model: Model) -> bool:
         """Whether an edit left alone all that the rule was learned from, so that the rule has no cause to move."""
         if (self.constraints, self.table.criteria) != (before.constraints, before.table.criteria):
             return False
@@ -241,7 +241,7 @@ class Study:
         released = before.table.locked.sum() > self.table.locked.sum()
         return same and not released and not (self.table.locked & model.overrules(self.table)).any()
 
-    def _edited(self) -> "Study":
+    def _edited(self) -> Study:
         if self.fixed:
             return self
         return replace(self, standing=Standing.EDITED if self.task[-1] else Standing.UNSOLVED)

@@ -68,10 +68,10 @@ class Sheet:
     def cells(self, row: int) -> list[str]:
         return [column.cells[row] for column in self.columns]
 
-    def noting(self, note: str) -> "Sheet":
+    def noting(self, note: str) -> Sheet:
         return replace(self, notes=(*self.notes, note))
 
-    def set_aside(self, rows: Collection[int], what: str) -> "Sheet":
+    def set_aside(self, rows: Collection[int], what: str) -> Sheet:
         """Without these rows, and with a note that names them."""
         if not rows:
             return self
@@ -84,14 +84,14 @@ class Sheet:
             {column.header: column.cells[:rows] for column in self.columns}, index=list(self.rows[:rows])
         )
 
-    def without_rows(self, dropped: set[int]) -> "Sheet":
+    def without_rows(self, dropped: set[int]) -> Sheet:
         if not dropped:
             return self
         kept = [row not in dropped for row in range(len(self))]
         columns = tuple(replace(column, cells=tuple(compress(column.cells, kept))) for column in self.columns)
         return replace(self, columns=columns, rows=list(compress(self.rows, kept)))
 
-    def without_blank_rows(self) -> "Sheet":
+    def without_blank_rows(self) -> Sheet:
         if any(all(column.cells) for column in self.columns):
             return self
         rows = zip(*(column.cells for column in self.columns), strict=True)

@@ -33,14 +33,14 @@ def is_workbook(data: bytes | str) -> bool:
 
 
 @contextmanager
-def _opened(data: bytes) -> Iterator["CalamineWorkbook"]:
+def _opened(data: bytes) -> Iterator[CalamineWorkbook]:
     from python_calamine import CalamineWorkbook
 
     try:
         if data.startswith(_ZIP):
             _check_unpacked(data)
         yield CalamineWorkbook.from_filelike(io.BytesIO(data))
-    except (InputError, KeyboardInterrupt, SystemExit):
+    except InputError, KeyboardInterrupt, SystemExit:
         raise
     except BaseException as error:  # A panic in calamine's Rust code is not an Exception.
         raise InputError(

@@ -12,7 +12,7 @@ _REMOTE = 0.05
 CHANCES_NOTE = "The chances are estimates, and allow for a committee that departs from its own rule."
 
 
-def proof_phrase(sure: "Certainty") -> str:
+def proof_phrase(sure: Certainty) -> str:
     """What is proven."""
     if sure.possible is None:
         return "It is undecided what the other rules that fit give"
@@ -22,27 +22,27 @@ def proof_phrase(sure: "Certainty") -> str:
     return f"Every rule that fits gives {sure.possible[0]}{because}"
 
 
-def chances_phrase(sure: "Certainty") -> str:
+def chances_phrase(sure: Certainty) -> str:
     """The likeliest first, without the remote ones."""
     likely = sorted((each for each in sure.chances.items() if each[1] >= _REMOTE), key=lambda each: -each[1])
     return ", ".join(f"{label} {percent(chance)}" for label, chance in likely)
 
 
-def certainty_sentences(sure: "Certainty") -> str:
+def certainty_sentences(sure: Certainty) -> str:
     close = f"A close call between {sure.verdict} and {sure.rival}. " if sure.rival else ""
     if sure.verdict and sure.rival and sure.chances[sure.rival] > sure.chances[sure.verdict]:
         close = f"A close call: this rule gives {sure.verdict}, but the committee is likelier to give {sure.rival}. "
     return f"{close}{proof_phrase(sure)}. The chance that the committee gives each rating: {chances_phrase(sure)}."
 
 
-def verdict_headline(project: str, category: str, sure: "Certainty | None") -> str:
+def verdict_headline(project: str, category: str, sure: Certainty | None) -> str:
     if sure and sure.rival:
         joint = "but likelier" if sure.chances[sure.rival] > sure.chances[category] else "or"
         return f"{project} is a close call: {category} by this rule, {joint} {sure.rival}"
     return f"{project} gets {category}"
 
 
-def basis_note(question: "Question") -> str:
+def basis_note(question: Question) -> str:
     """What "every rule that fits" means."""
     aside = [(len(question.overruled), "rating"), (len(question.broken), "belief")]
     rest = listed(counted(count, noun) for count, noun in aside if count)
@@ -52,14 +52,14 @@ def basis_note(question: "Question") -> str:
     )
 
 
-def comparison_headline(change: "Comparison") -> str:
+def comparison_headline(change: Comparison) -> str:
     moved = counted(len(change.moved), "project moves", "projects move") if len(change.moved) else "No project moves"
     broken = counted(len(change.broken), "rating") if change.broken else "no rating"
     mended = f"; {counted(len(change.mended), 'overruled rating')} would hold" if change.mended else ""
     return f"{moved}, and {broken} would break{mended}"
 
 
-def portfolio_headline(portfolio: "Portfolio", categories: Sequence[str]) -> str:
+def portfolio_headline(portfolio: Portfolio, categories: Sequence[str]) -> str:
     parts = [f"{count:,} rated {label}" for count, label in zip(portfolio.counts, categories, strict=True) if count]
     total = f"The best selection has {counted(len(portfolio.selected), 'project')}"
     return f"{total}: {listed(parts[::-1])}" if parts else total
@@ -69,7 +69,7 @@ def too_low_sentence(project: str, category: str, lowest: str) -> str:
     return f"{project} is rated {category}, and only projects rated {lowest} or better may be selected."
 
 
-def left_out_sentence(project: str, best: "Portfolio", forced: "Portfolio | None", categories: Sequence[str]) -> str:
+def left_out_sentence(project: str, best: Portfolio, forced: Portfolio | None, categories: Sequence[str]) -> str:
     """`forced` is the best selection that includes the project."""
     if forced is None:
         return f"No selection that includes {project} meets the limits."

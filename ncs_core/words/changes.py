@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _NAMED = 3
 
 
-def change_line(change: "Change") -> str:
+def change_line(change: Change) -> str:
     match change.kind:
         case "score":
             return f"{change.project} scores {change.to} on {change.criterion}"
@@ -41,7 +41,7 @@ def change_line(change: "Change") -> str:
     return "The whole rule is replaced"
 
 
-def cells_line(edits: "CellEdits") -> str:
+def cells_line(edits: CellEdits) -> str:
     def cell(project: str, header: str, old: str, new: str) -> str:
         if header == edits.after.rating_header:
             return f"{project} rated {new}" if new else f"{project} is no longer rated"
@@ -61,8 +61,8 @@ def cells_line(edits: "CellEdits") -> str:
     return f"{some_of(parts, _NAMED) or 'The table changed'}."
 
 
-def settings_line(old: "Settings", new: "Settings") -> str:
-    def phrases(settings: "Settings") -> list[str]:
+def settings_line(old: Settings, new: Settings) -> str:
+    def phrases(settings: Settings) -> list[str]:
         return [
             f"the kind of rule to {settings.family}",
             f"the formulation to {METHODS[settings.method].label}",
@@ -76,7 +76,7 @@ def settings_line(old: "Settings", new: "Settings") -> str:
     return f"Set {listed(each for each in phrases(new) if each not in phrases(old))}."
 
 
-def outcome_sentences(outcome: "Outcome") -> str:
+def outcome_sentences(outcome: Outcome) -> str:
     """'The rule changed, and 2 other projects moved: Tram to ★★ and Pier to ★.'"""
     project = "other project" if outcome.rerated else "project"
     moved = some_of([f"{name} to {label}" for name, label in outcome.moved], _NAMED)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from ncs_core.analysis.suspects import Suspect
 
 
-def conflict_sentence(conflict: "Conflict") -> str:
+def conflict_sentence(conflict: Conflict) -> str:
     if conflict.dominated:
         higher, lower, _ = conflict.steps[0]
         fewer = "has fewer stars" if conflict.in_stars else "is rated lower"
@@ -24,7 +24,7 @@ def conflict_sentence(conflict: "Conflict") -> str:
     return f"No rule of this kind satisfies {listed(members)}{together}."
 
 
-def conflict_reasons(conflict: "Conflict") -> tuple[str, ...]:
+def conflict_reasons(conflict: Conflict) -> tuple[str, ...]:
     reasons = [
         f"{higher} is rated above {lower} but beats it only on {listed(criteria)}, so "
         f"{'that threshold' if len(criteria) == 1 else 'one of those thresholds'} must fall between the two."
@@ -39,12 +39,12 @@ def conflict_reasons(conflict: "Conflict") -> tuple[str, ...]:
     return tuple(reasons)
 
 
-def repair_lines(table: Table, repair: "Repair") -> list[str]:
+def repair_lines(table: Table, repair: Repair) -> list[str]:
     ratings = [f"{name}: from {table.rating_label(table.row(name))} to {label}" for name, label in repair.ratings]
     return ratings + [f"Withdraw “{each}”" for each in repair.withdrawn]
 
 
-def suspect_reason(suspect: "Suspect") -> str:
+def suspect_reason(suspect: Suspect) -> str:
     if not (others := suspect.witnesses):
         found = suspect.explanation
         return f"The rule gives it {found.category}: {enough(found)}." if suspect.too_low else why_not_more(found)

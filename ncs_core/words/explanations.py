@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from ncs_core.analysis.explanations import Explanation, Improvement
 
 
-def why(found: "Explanation") -> str:
+def why(found: Explanation) -> str:
     lead = f"{found.project} gets {found.category}"
     sentence = f"{lead}: {enough(found)}." if found.level else f"{lead}, the lowest category."
     if found.hoped > found.level:
@@ -22,7 +22,7 @@ def why(found: "Explanation") -> str:
     return sentence
 
 
-def enough(found: "Explanation") -> str:
+def enough(found: Explanation) -> str:
     if not found.enough:
         return "this rule asks nothing for it"
     upset, has = found.model.effective_upset(found.level - 1), condition(found.model, found.level - 1, found.enough)
@@ -32,7 +32,7 @@ def enough(found: "Explanation") -> str:
     return f"it has {has}, which {'together are' if found.enough.bit_count() > 1 else 'is'} enough"
 
 
-def why_not_more(found: "Explanation") -> str:
+def why_not_more(found: Explanation) -> str:
     model, boundary, gains = found.model, found.level, found.gains
     if boundary not in model.boundaries:
         return ""
@@ -56,12 +56,12 @@ def moves(changes: Iterable[tuple[Criterion, float, float]]) -> str:
     return listed(f"{each.name} from {each.show(old)} to {each.show(new)}" for each, old, new in changes)
 
 
-def improvement_line(improvement: "Improvement") -> str:
+def improvement_line(improvement: Improvement) -> str:
     scope = {True: "in every rule that fits", False: "in this rule, not in all that fit", None: "in this rule"}
     return f"{improvement.words} ({scope[improvement.in_every_model]})"
 
 
-def more_ways(found: "Explanation", ways: Sized, shown: int) -> str:
+def more_ways(found: Explanation, ways: Sized, shown: int) -> str:
     if found.gains is None:
         return "These are the easiest ways that were found. There are more, too many to list."
     rest = len(ways) - shown

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from ncs_core.family import Family
 
 
-def family_name(family: "Family") -> str:
+def family_name(family: Family) -> str:
     """As the field names it."""
     name = VARIANTS[family.variant].label
     if family.additivity:
@@ -18,7 +18,7 @@ def family_name(family: "Family") -> str:
     return f"{name} with veto" if family.veto else name
 
 
-def family_about(family: "Family") -> str:
+def family_about(family: Family) -> str:
     """For someone who does not know its name."""
     about = VARIANTS[family.variant].help
     if family.additivity:
@@ -28,7 +28,7 @@ def family_about(family: "Family") -> str:
     return f"{about} One very bad score can rule a category out." if family.veto else about
 
 
-def recommendation(current: "FamilyFit", better: "FamilyFit | None") -> str:
+def recommendation(current: FamilyFit, better: FamilyFit | None) -> str:
     old = current.settings.rule_family
     if better is None:
         return f"No kind of rule predicts these ratings clearly better than {old}"

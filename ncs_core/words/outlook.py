@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from ncs_core.model import Model
 
 
-def outlook_sentence(outlook: "Outlook") -> str:
+def outlook_sentence(outlook: Outlook) -> str:
     found = outlook.accuracy
     if found.too_few:
         step = f"rate {outlook.next_question} next" if outlook.next_question else "add and rate more projects"
@@ -24,7 +24,7 @@ def outlook_sentence(outlook: "Outlook") -> str:
     return f"{sentence}{_settled(outlook)}.{advice}"
 
 
-def _settled(outlook: "Outlook") -> str:
+def _settled(outlook: Outlook) -> str:
     if not outlook.unrated or not (outlook.counted or outlook.settled):
         return ""
     if outlook.unrated == 1:
@@ -33,7 +33,7 @@ def _settled(outlook: "Outlook") -> str:
     return f"; {settled} of the {outlook.unrated:,} unrated projects {'is' if outlook.settled < 2 else 'are'} settled"
 
 
-def range_lines(model: "Model", outlook: "Outlook") -> list[str]:
+def range_lines(model: Model, outlook: Outlook) -> list[str]:
     """'Impact for ★★★: at least 7 (6.5 to 8)', from the best category down."""
     return [
         f"{criterion.name} for {model.categories[boundary + 1]}: {criterion.phrase(own)} ({_range(criterion, *ends)})"

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 NO_RULE_FITS = "No rule of this kind restores every rating"
 
 
-def headline(result: "Result", *, fixed: bool = False) -> str:
+def headline(result: Result, *, fixed: bool = False) -> str:
     """No search lies behind a `fixed` rule, so nothing is said of better ones."""
     changed, ratings, bound, open_ = len(result.overruled), result.ratings, result.lower_bound, len(result.uncertain)
     weighted = result.cost != changed
@@ -43,7 +43,7 @@ def headline(result: "Result", *, fixed: bool = False) -> str:
     return f"{restored}; at least {bound:,.0f} must change"
 
 
-def _both_counts(result: "Result") -> str:
+def _both_counts(result: Result) -> str:
     """What a short rule gives up, and what the closest one must."""
     least, closest = result.lower_bound, result.closest_cost
     lead = f"This rule overrules {len(result.overruled):,} of {result.ratings:,} ratings"
@@ -54,13 +54,13 @@ def _both_counts(result: "Result") -> str:
     return f"{lead}; the fewest possible is between {least:,g} and {closest:,g}"
 
 
-def size_label(result: "Result") -> str:
+def size_label(result: Result) -> str:
     """'4 thresholds, 2 overruled'."""
     size = result.model.size if result.model else 0
     return f"{counted(size, 'threshold')}, {f'{len(result.overruled):,}' if result.overruled else 'none'} overruled"
 
 
-def caveats(result: "Result") -> list[str]:
+def caveats(result: Result) -> list[str]:
     """What the rule owes to quotas, to its length and to missing scores."""
     lines = [f"Ratings are overruled to keep the quota “{each}”." for each in result.quotas]
     if result.closest_cost is not None and result.closest_cost < result.cost:

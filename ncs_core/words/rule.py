@@ -1,7 +1,5 @@
 """The rule in plain words."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 

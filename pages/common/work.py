@@ -5,7 +5,7 @@ import math
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
@@ -18,14 +18,12 @@ from ncs_core.study import actions
 from pages.common import bound, services, session
 from pages.common.widgets import escape_markdown, show_error
 
-T = TypeVar("T")
-
 _BRIEFLY = 0.5
 _POLL_SECONDS = 0.3
 _SLICE = 0.03
 
 
-def answer(
+def answer[T](
     function: Callable[..., T],
     *arguments: object,
     label: str = "Working",
@@ -61,7 +59,7 @@ def answer(
     return None
 
 
-def aside(function: Callable[..., T], *arguments: object, wait: float = 0) -> T | None:
+def aside[T](function: Callable[..., T], *arguments: object, wait: float = 0) -> T | None:
     """The same for an answer that the page can do without: nothing is drawn until it comes, or if it never does.
 
     Without `wait`, this only starts the work, for a later call to collect.
@@ -75,7 +73,9 @@ def aside(function: Callable[..., T], *arguments: object, wait: float = 0) -> T 
     return None
 
 
-def _started(function: Callable[..., T], arguments: tuple[object, ...], seconds: float | None, keyword: str) -> Job[T]:
+def _started[T](
+    function: Callable[..., T], arguments: tuple[object, ...], seconds: float | None, keyword: str
+) -> Job[T]:
     tab, desk = session.tab(), session.desk()
     limit = desk.study.settings.time_limit if seconds is None else seconds
     key = (desk.owner, function, arguments, limit)

@@ -21,7 +21,7 @@ def follow(number: int, shown: Room) -> None:
     """Redraw as people join and vote."""
     try:
         changed = not session.tab().drawing and rooms.room(desk.owner, number) != shown
-    except (Denied, StoreError):
+    except Denied, StoreError:
         changed = True
     if changed:
         st.rerun()

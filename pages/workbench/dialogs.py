@@ -3,11 +3,9 @@
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
-
-T = TypeVar("T")
 
 
 @dataclass
@@ -37,7 +35,7 @@ def key(widget: str) -> str:
     return f"{widget}-{current().token}"
 
 
-def kept(step: str, inputs: object, compute: Callable[[], T]) -> T:
+def kept[T](step: str, inputs: object, compute: Callable[[], T]) -> T:
     """Reading a large file takes seconds, and must not be done again for every click in the dialog."""
     memory = current().memory
     if step not in memory or memory[step][0] != inputs:

@@ -40,7 +40,7 @@ def reviewed_table(sheet: Sheet, key: str, top: DeltaGenerator) -> Table | None:
     if waiting:
         _wait(top, f"Answer for {listed(waiting)} first.", key)
         return None
-    corrected = list(map(ColumnChoice.applied_to, choices, readings))
+    corrected = list(map(ColumnChoice.applied_to, choices, readings, strict=True))
     return dialogs.kept(f"{key} table", corrected, lambda: build_table(sheet, corrected))
 
 

@@ -32,7 +32,7 @@ class Server:
         self.process: subprocess.Popen[bytes] | None = None
         self._log = folder / "server.log"
 
-    def __enter__(self) -> "Server":
+    def __enter__(self) -> Server:
         self.start()
         return self
 

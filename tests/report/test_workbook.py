@@ -47,7 +47,7 @@ def ratings(page):
 
 
 def expected(model, table):
-    return list(map(table.range_label, model.sort(table.scores), model.sort(table.scores, hopeful=True)))
+    return list(map(table.range_label, model.sort(table.scores), model.sort(table.scores, hopeful=True), strict=True))
 
 
 def find(page, text):

@@ -23,7 +23,7 @@ class Pulls(NamedTuple):
     vetoable: np.ndarray
 
     @classmethod
-    def of(cls, demands: Demands, chosen: np.ndarray, pull: np.ndarray) -> "Pulls":
+    def of(cls, demands: Demands, chosen: np.ndarray, pull: np.ndarray) -> Pulls:
         return cls(demands.ranks[chosen], demands.boundary[chosen], pull, demands.vetoable[chosen])
 
 

@@ -36,7 +36,7 @@ def warm_up(budget: Budget | None = None) -> ModuleType:
 
 
 @cache
-def _start_loading() -> "Future[ModuleType]":
+def _start_loading() -> Future[ModuleType]:
     loading: Future[ModuleType] = Future()
 
     def load() -> None:

@@ -84,13 +84,13 @@ class Chains(NamedTuple):
     def number(self) -> int:
         return len(self.votes)
 
-    def take(self, rows: Sequence[int] | np.ndarray | slice) -> "Chains":
+    def take(self, rows: Sequence[int] | np.ndarray | slice) -> Chains:
         """A copy, but for a slice."""
         chosen = rows if isinstance(rows, slice) else np.asarray(rows, dtype=np.int64)
         return Chains._make([*(array[chosen] for array in self[:6]), self.as_rules])
 
     @staticmethod
-    def joined(batches: Sequence["Chains"]) -> "Chains":
+    def joined(batches: Sequence[Chains]) -> Chains:
         arrays = zip(*(each[:6] for each in batches), strict=True)
         return Chains._make([*map(np.concatenate, arrays), batches[0].as_rules])
 
