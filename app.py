@@ -13,20 +13,22 @@ def main() -> None:
         home = st.Page("pages/room/vote.py", title="Vote", url_path="home", default=True)
         shell.run_ballot(st.navigation([home, vote], position="hidden"))
         return
-    pages = [
+    work = [
         st.Page("pages/workbench/page.py", title="Workbench", default=True),
-        st.Page("pages/answers/projects.py", title="Projects", url_path="projects"),
         st.Page("pages/answers/conflicts.py", title="Conflicts", url_path="conflicts"),
-        st.Page("pages/answers/what_if.py", title="What if", url_path="what-if"),
-        st.Page("pages/answers/portfolio.py", title="Portfolio", url_path="portfolio"),
-        st.Page("pages/answers/families.py", title="Kinds of rule", url_path="kinds"),
+        st.Page("pages/answers/projects.py", title="Projects", url_path="projects"),
         st.Page("pages/room/page.py", title="Room", url_path="room"),
+        st.Page("pages/answers/portfolio.py", title="Portfolio", url_path="portfolio"),
+        vote,
+    ]
+    more = [
+        st.Page("pages/answers/scenarios.py", title="Scenarios", url_path="what-if"),
+        st.Page("pages/answers/families.py", title="Kinds of rule", url_path="kinds"),
         st.Page("pages/studies/page.py", title="Studies", url_path="studies"),
         st.Page("pages/teaching/lesson.py", title="Lesson", url_path="lesson"),
         st.Page("pages/teaching/experiments.py", title="Experiments", url_path="experiments"),
-        vote,
     ]
-    page = st.navigation(pages, position="top")
+    page = st.navigation({"": work, "More": more}, position="top")
     (shell.run_ballot if page.url_path == vote.url_path else shell.run)(page)
 
 

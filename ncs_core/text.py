@@ -29,3 +29,8 @@ def decimal(value: float) -> str:
 def percent(chance: float) -> str:
     """An estimate is never rounded to a certainty."""
     return f"{min(max(chance, 0.01), 0.99):.0%}"
+
+
+def quoted(label: str) -> str:
+    """A category for use inside a sentence, where bare words would run on: “fund with priority”, but ★★."""
+    return f"“{label}”" if any(map(str.isalpha, label)) else label

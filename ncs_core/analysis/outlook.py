@@ -135,7 +135,7 @@ def _ranges(survey: Survey) -> ThresholdRanges:
     widest, narrowest = ranking.profiles(low), ranking.profiles(high)
 
     def plausible(boundary: int, column: int) -> tuple[Span, Span] | None:
-        if not stated.effective_upset(boundary).in_play() >> column & 1:
+        if not stated.playing[boundary] >> column & 1:
             return None
         i, own = ranking.criteria.index(criterion := stated.criteria[column]), stated.profiles[boundary][column]
         easy, hard = widest[boundary][i], narrowest[boundary][i]

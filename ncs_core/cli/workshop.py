@@ -12,15 +12,16 @@ from ncs_core.saving import save
 
 
 @verb()
+@click.argument("table", type=click.Path(exists=True, dir_okay=False, path_type=Path), required=False)
 @click.option("--port", type=click.IntRange(1, 65535), default=8501, show_default=True)
 @click.option("--share", is_flag=True, help="Open the server to the local network, for holders of a link.")
 @click.option("--address", help="With --share, listen on this address only.")
 @click.option("--new-link", is_flag=True, help="Replace the facilitator's link.")
-def app(port: int, share: bool, address: str | None, new_link: bool) -> None:
-    """Start the web app."""
+def app(table: Path | None, port: int, share: bool, address: str | None, new_link: bool) -> None:
+    """Start the web app, and open TABLE or a study file in it."""
     from ncs_core.server.launch import serve
 
-    serve(port, share, address, new_link)
+    serve(port, share, address, new_link, table)
 
 
 @verb()

@@ -11,6 +11,7 @@ EXAMPLES = {
     "intro": "The introductory example",
     "committee": "A city committee",
     "committee-conflicts": "The same committee, contradicting itself",
+    "panel": "A funding panel",
 }
 
 

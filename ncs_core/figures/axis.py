@@ -1,4 +1,4 @@
-"""One criterion's axis: where its scores, bands and threshold labels fall between 0 (bottom) and 1 (top)."""
+"""One criterion's axis: where its scores, bands and threshold labels fall between 0 (left) and 1 (right)."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,37 +6,41 @@ from math import isfinite
 
 import numpy as np
 
-from ncs_core.figures.labels import clipped, escaped, level_tags
+from ncs_core.figures.labels import clipped, escaped, level_names
 from ncs_core.model import Model
 from ncs_core.problem import ALWAYS, NEVER, Criterion, Direction, Span
-from ncs_core.upsets import members
 from ncs_core.words.rule import veto_phrase
 
-_PADDING = 0.05
+_PADDING = 0.04
 _LONGEST_VALUE = 11
+_LONGEST_CATEGORY = 20
 
 
 @dataclass(frozen=True)
 class Mark:
-    """A label beside the axis. `tag` is the level that starts there, or 'veto'."""
+    """A label over the axis. `tag` is the category that starts there. It is `idle` if it cannot change a rating."""
 
     place: float
     tag: str
     value: str
     hover: str
+    idle: bool = False
 
 
 @dataclass(frozen=True)
 class Axis:
+    """Better scores lie to the right."""
+
     criterion: Criterion
     least: float
     most: float
 
     @classmethod
-    def over(cls, criterion: Criterion, values: np.ndarray) -> Axis:
+    def of(cls, model: Model, scores: np.ndarray, column: int) -> Axis:
+        criterion = model.criteria[column]
         if criterion.levels:
             return cls(criterion, 0, len(criterion.levels) - 1)
-        known = values[np.isfinite(values)]
+        known = model.extent(scores, column)
         return cls(criterion, float(known.min()), float(known.max())) if len(known) else cls(criterion, 0, 0)
 
     def place(self, scores: np.ndarray | float) -> np.ndarray:
@@ -45,13 +49,14 @@ class Axis:
         share = np.clip((np.asarray(scores) - self.least + margin) / (length + 2 * margin), 0, 1)
         return 1 - share if self.criterion.direction is Direction.MIN else share
 
+    def stretches(self, spans: list[Span]) -> np.ndarray:
+        """(spans, 2) the left and right of the scores that each accepts. A word's edge lies half a step out."""
+        ends, reach = np.array(spans).reshape(-1, 2), 0.5 if self.criterion.levels else 0
+        return np.where(ends[:, :1] > ends[:, 1:], 1.0, np.sort(self.place(ends + np.array([-reach, reach]))))
+
     def stretch(self, span: Span) -> tuple[float, float]:
-        """The bottom and top of the scores that `span` accepts. A word's edge lies half a step out."""
-        if span == NEVER:
-            return 1.0, 1.0
-        reach = 0.5 if self.criterion.levels else 0
-        bottom, top = sorted(self.place(np.array([span.low - reach, span.high + reach])).tolist())
-        return bottom, top
+        left, right = self.stretches([span])[0].tolist()
+        return left, right
 
     def show(self, score: float) -> str:
         words = self.criterion.show(score)
@@ -63,7 +68,7 @@ class Axis:
 
     @property
     def ends(self) -> tuple[str, str]:
-        """What to write under and over the axis."""
+        """What to write left and right of the axis."""
         if self.least == self.most:
             return "", ""
         least, most = self.show(self.least), self.show(self.most)
@@ -74,56 +79,29 @@ class Axis:
         places = self.stretch(span)[:: -1 if self.criterion.direction is Direction.MIN else 1]
         for end, place, sign in zip(span, places, signs, strict=True):
             if isfinite(end):
-                yield place, f"{sign} {self.show(end)}"
+                yield place, f"{escaped(sign)} {self.show(end)}"
 
     def marks(self, model: Model, column: int) -> list[Mark]:
-        """Bottom to top. Levels that share a threshold share a label."""
-        tags, name = level_tags(model.categories), self.criterion.name
+        """Left to right. Categories that share a threshold share a label."""
+        tags, name = level_names(model.categories, _LONGEST_CATEGORY), self.criterion.name
         spans = [profile[column] for profile in model.profiles]
         marks = []
-        for boundary, span in enumerate(spans):
-            if span in (spans[:boundary] if span == NEVER else spans[boundary + 1 :]):
-                continue
-            levels = ", ".join(label for label, each in zip(model.categories[1:], spans, strict=True) if each == span)
+        for span in dict.fromkeys(each for each in spans if each not in (ALWAYS, NEVER)):
+            sharing = [boundary for boundary, each in enumerate(spans) if each == span]
+            playing = [boundary for boundary in sharing if model.playing[boundary] >> column & 1]
+            levels = ", ".join(model.categories[boundary + 1] for boundary in sharing)
             hover = escaped(f"{levels} on {name}: {self.criterion.phrase(span)}")
-            extreme = [(float(span == NEVER), self.criterion.phrase(span))]
-            edges = list(self.edges(span, "≥≤")) or extreme
-            marks += [Mark(place, tags[boundary + 1], value, hover) for place, value in edges]
+            named = [tags[boundary + 1] for boundary in playing or sharing]
+            tag = ", ".join(named) if len(named) < 3 else f"{named[0]} to {named[-1]}"
+            marks += [Mark(place, tag, value, hover, not playing) for place, value in self.edges(span, "≥≤")]
         for boundary, span in vetoes(model, column):
             hover = escaped(f"A veto rules out {model.categories[boundary + 1]}: {veto_phrase(self.criterion, span)}")
             edges = list(self.edges(span, "<>")) or [(1.0, "always")]
-            marks += [Mark(place, f"veto {tags[boundary + 1]}", escaped(v[0]) + v[1:], hover) for place, v in edges]
-        return sorted(marks, key=lambda mark: (mark.place, not mark.tag.startswith("veto ")))
-
-
-@dataclass(frozen=True)
-class PlacedAxis:
-    """An axis in its place in the figure, where x counts columns and y counts pixels."""
-
-    axis: Axis
-    marks: list[Mark]
-    idle: bool
-    x: float
-    bottom: float
-    height: float
-
-    def y(self, place: float) -> float:
-        return round(self.bottom + self.height * float(place), 1)
-
-    def point(self, score: float) -> tuple[float, float]:
-        return self.x, self.y(float(self.axis.place(score)))
+            marks += [Mark(place, f"no {tags[boundary + 1]}", f"veto {value}", hover) for place, value in edges]
+        return sorted(marks, key=lambda mark: mark.place)
 
 
 def vetoes(model: Model, column: int) -> list[tuple[int, Span]]:
     """Each distinct veto on a criterion, with the lowest boundary that it bars."""
     spans = [tolerated[column] for tolerated in model.tolerated or ()]
     return [(boundary, span) for boundary, span in enumerate(spans) if span not in (ALWAYS, *spans[:boundary])]
-
-
-def criteria_in_play(model: Model) -> set[int]:
-    """Every criterion left out is proven unable to change a rating."""
-    size = len(model.criteria)
-    playing = {column for column in range(size) if vetoes(model, column)}
-    for boundary in model.boundaries:
-        playing |= set(members(model.effective_upset(boundary).in_play()))
-    return playing

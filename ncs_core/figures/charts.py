@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from ncs_core.figures.labels import clipped, escaped, level_names, level_tags
-from ncs_core.figures.style import CLEAR, ON_LEVEL, Theme, Trace, chart_axis, decoration, framed, level_color
+from ncs_core.colors import ON_LEVEL, level_color
+from ncs_core.figures.labels import clipped, escaped, level_names
+from ncs_core.figures.style import CLEAR, Theme, Trace, chart_axis, decoration, framed
 
 _PATTERNS = ("", "/", ".", "\\", "x", "-")
 _MOST_BARS = 40
@@ -84,14 +85,14 @@ def confusion_figure(
         [cells],
         theme,
         max(260, 70 + 24 * len(levels)),
-        xaxis=chart_axis(theme, "The rule's rating", ticktext=level_tags(categories), tickangle=0, **ticks),
+        xaxis=chart_axis(theme, "The rule's rating", ticktext=level_names(categories, 12), **ticks),
         yaxis=chart_axis(theme, "The committee's rating", ticktext=level_names(categories), **ticks),
     )
 
 
 def shares_figure(shares: Mapping[str, Sequence[float]], categories: Sequence[str], dark: bool = False) -> go.Figure:
     """A stacked bar a project, from its share of each category, worst first. Each project's shares add up to 1."""
-    theme, projects, tags = Theme.of(dark), list(shares)[:_MOST_BARS], level_tags(categories)
+    theme, projects, tags = Theme.of(dark), list(shares)[:_MOST_BARS], level_names(categories, 18)
     rows = list(range(len(projects)))
     traces = []
     for level, name in enumerate(level_names(categories)):

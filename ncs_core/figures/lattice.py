@@ -1,47 +1,93 @@
 """Which coalitions a Hasse diagram shows, in which rows, and the edges between them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain, zip_longest
+from functools import reduce
+from operator import or_
 
 import numpy as np
 
+from ncs_core.model import Model
 from ncs_core.upsets import Upset, by_size, everyone, members
 
-WHOLE_LATTICE = 6
-_MOST_NODES = 48
-_FRONTIER_TO_LIST = 300
+OPENS_WHOLE = 5
+MOST_WHOLE = 10
+_MOST_WITH_IDLE = 6
+_MOST_MINIMAL = 24
+_MOST_NODES = 70
 _SEEDS = 12
 
 
 @dataclass(frozen=True)
-class Frontier:
-    """The minimal sufficient and maximal insufficient coalitions. A side too long to list holds a sample."""
+class Lattice:
+    """The subsets of the mask `criteria`, under a boundary's effective upset.
 
-    minimal: tuple[int, ...]
-    maximal: tuple[int, ...]
-    all_minimal: bool
-    all_maximal: bool
+    always, idle: the masks of the criteria left out because every project reaches them, or since they play no part.
+    alike: the boundaries whose coalitions can be read off the same lattice.
+    """
+
+    upset: Upset
+    criteria: int
+    always: int
+    idle: int
+    alike: tuple[int, ...]
 
     @classmethod
-    def of(cls, upset: Upset, seeds: Sequence[int]) -> Frontier:
-        """A sample is found by walking from `seeds` to the frontier."""
-        minimal, maximal = upset.minimal(_FRONTIER_TO_LIST), upset.maximal_insufficient(_FRONTIER_TO_LIST)
-        starts = np.array([*seeds, 0, everyone(upset.size)], dtype=np.int64)
-        return cls(
-            _walk(upset, starts, True) if minimal is None else minimal,
-            _walk(upset, starts, False) if maximal is None else maximal[::-1],
-            minimal is not None,
-            maximal is not None,
-        )
+    def of(cls, model: Model, boundary: int, *, whole: bool = False, also: int = 0) -> Lattice:
+        """Over the criteria in play and those of `also`. A small `whole` one has every criterion with a threshold."""
+        always, never = extremes = model.extremes(boundary)
+        real = everyone(len(model.criteria)) & ~always & ~never
+        alike = tuple(each for each in model.boundaries if model.extremes(each) == extremes)
+        criteria = reduce(or_, (model.playing[each] for each in alike), also) & real
+        if (whole or not criteria) and real.bit_count() <= _MOST_WITH_IDLE:
+            criteria = real
+        return cls(model.effective_upset(boundary), criteria, always, real & ~criteria, alike)
+
+    @property
+    def size(self) -> int:
+        return self.criteria.bit_count()
+
+    def subsets(self) -> list[int]:
+        masks = [0]
+        for criterion in members(self.criteria):
+            masks += [mask | 1 << criterion for mask in masks]
+        return masks
+
+    def flipped(self, mask: int) -> int:
+        """What to add to the model's own upset, or remove from it, so that `mask` changes sides."""
+        return mask | self.always | (self.idle if mask in self.upset else 0)
+
+    def frontier(self, first: Sequence[int], seats: np.ndarray, across: int, rows: int) -> tuple[list[int], int | None]:
+        """`first`, then minimal coalitions and those just below, as far as they fit; and how many are minimal.
+
+        Where they are too many to count, some are found by walking down from the projects' `seats`.
+        """
+        listed = self.upset.minimal()
+        minimal = _walk(self.upset, np.append(seats, self.criteria)) if listed is None else listed
+        drawn: dict[int, dict[int, None]] = {}
+
+        def add(mask: int) -> bool:
+            row = drawn.get(mask.bit_count())
+            full = len(drawn) >= rows if row is None else len(row) >= across
+            if full or sum(map(len, drawn.values())) >= _MOST_NODES:
+                return False
+            drawn.setdefault(mask.bit_count(), {})[mask] = None
+            return True
+
+        roots = [mask for mask in minimal[:_MOST_MINIMAL] if add(mask)]
+        for root in roots:
+            for criterion in members(root):
+                add(root ^ 1 << criterion)
+        masks = [*first, *(mask for row in drawn.values() for mask in row)] or [self.criteria]
+        return list(dict.fromkeys(masks)), None if listed is None else len(listed)
 
 
-def _walk(upset: Upset, starts: np.ndarray, sufficient: bool) -> tuple[int, ...]:
-    """Drop criteria from the sufficient starts, or add some to the others, for as long as they stay on their side."""
-    masks = starts[upset.sufficient(starts) == sufficient][:_SEEDS]
+def _walk(upset: Upset, starts: np.ndarray) -> tuple[int, ...]:
+    """Drop criteria from the sufficient starts for as long as they stay sufficient."""
+    masks = starts[upset.sufficient(starts)][:_SEEDS]
     for criterion in range(upset.size):
-        moved = masks & ~(1 << criterion) if sufficient else masks | 1 << criterion
-        masks = np.where(upset.sufficient(moved) == sufficient, moved, masks)
+        moved = masks & ~(1 << criterion)
+        masks = np.where(upset.sufficient(moved), moved, masks)
     return by_size(set(masks.tolist()))
 
 
@@ -50,18 +96,6 @@ def are_minimal(upset: Upset, masks: np.ndarray) -> np.ndarray:
     smaller = masks[:, None] & ~(1 << np.arange(upset.size))
     spare = upset.sufficient(smaller.ravel()).reshape(smaller.shape) & (smaller != masks[:, None])
     return upset.sufficient(masks) & ~spare.any(axis=1)
-
-
-def pick(first: Iterable[int], then: Iterable[Sequence[int]], fits: Callable[[list[int]], bool]) -> list[int]:
-    """The coalitions of `first`, then those of each list of `then` in turn, while their row has room."""
-    rows: dict[int, list[int]] = {}
-    queues = (queue[: 5 * _MOST_NODES] for queue in then)
-    for mask in dict.fromkeys(chain(first, *zip_longest(*queues))):
-        if mask is not None and sum(map(len, rows.values())) < _MOST_NODES:
-            row = rows.setdefault(mask.bit_count(), [])
-            if fits([*row, mask]):
-                row.append(mask)
-    return list(chain(*rows.values()))
 
 
 def in_rows(masks: Iterable[int]) -> list[list[int]]:
@@ -74,5 +108,5 @@ def in_rows(masks: Iterable[int]) -> list[list[int]]:
 
 def covers(masks: np.ndarray) -> list[tuple[int, int]]:
     """Pairs of positions (smaller, larger) with no drawn coalition between them."""
-    inside = ((masks[:, None] & ~masks) == 0) & (masks[:, None] != masks)
-    return [(low, high) for low, high in np.argwhere(inside & ~(inside @ inside)).tolist()]
+    inside = (((masks[:, None] & ~masks) == 0) & (masks[:, None] != masks)).astype(np.float32)
+    return [(low, high) for low, high in np.argwhere((inside > 0) & (inside @ inside == 0)).tolist()]

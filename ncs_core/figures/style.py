@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import plotly.graph_objects as go
 
 from ncs_core.figures.labels import text_width
@@ -16,14 +15,12 @@ Trace = dict[str, Any]
 # x and y, and perhaps a hover text.
 Point = tuple[Any, ...]
 
-NARROW = 620
+NARROW, PHONE = 620, 350
+MARGIN = 4
 BREAK: Point = (None, None, "")
 CLEAR = "rgba(0,0,0,0)"
-# Level colours are pale enough to carry this text in both themes.
-ON_LEVEL = "#1b2028"
 BLANK_AXIS = {"visible": False, "fixedrange": True}
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "pentagon", "hexagram", "cross", "hourglass")
-_WORST_TO_BEST = np.array([(228, 139, 120), (238, 174, 112), (240, 212, 119), (156, 203, 143), (79, 179, 174)])
 _LEGEND_LINE = 20
 
 
@@ -43,7 +40,7 @@ class Theme:
     @property
     def cross(self) -> dict[str, Any]:
         """The mark of an overruled project."""
-        return {"symbol": "x", "size": 10, "color": self.alert, "line": {"color": self.paper, "width": 1}}
+        return {"symbol": "x", "size": 8, "color": self.alert, "line": {"color": self.paper, "width": 1}}
 
     def color(self, position: int) -> str:
         """The colour of a project or a method, which is never a star level's."""
@@ -68,13 +65,6 @@ _DARK = Theme(
 )
 
 
-def level_color(level: int, count: int) -> str:
-    """The colour of category `level` (0 is the worst) out of `count`. Dark text reads well on it."""
-    place = level / max(1, count - 1) * (len(_WORST_TO_BEST) - 1)
-    channels = (np.interp(place, range(len(_WORST_TO_BEST)), channel) for channel in _WORST_TO_BEST.T)
-    return "#" + "".join(f"{round(channel):02x}" for channel in channels)
-
-
 def legend_entry(name: str, **marker: Any) -> Trace:
     """A trace that draws nothing, to explain a mark."""
     return {"type": "scatter", "mode": "markers", "x": [None], "y": [None], "name": name, "marker": marker}
@@ -90,7 +80,7 @@ def decoration(mode: str, points: Sequence[Point], **style: Any) -> Trace:
 
 def lettering(labels: Sequence[tuple[str, Point]], theme: Theme, position: str = "middle center", **font: Any) -> Trace:
     """Many labels in one trace. A halo keeps them legible where a line passes behind."""
-    halo = ", ".join(f"{dx}px {dy}px 1px {theme.paper}" for dx in (-1.5, 0, 1.5) for dy in (-1.5, 0, 1.5))
+    halo = ", ".join(f"{dx}px {dy}px 0 {theme.paper}" for dx in (-1, 1) for dy in (-1, 1))
     return decoration(
         "text",
         [point for _, point in labels],
@@ -112,15 +102,15 @@ def chart_axis(theme: Theme, title: str = "", **options: Any) -> dict[str, Any]:
 
 
 def framed(
-    traces: list[Trace], theme: Theme, height: float, width: int = NARROW, below: int = 4, **layout: Any
+    traces: list[Trace], theme: Theme, height: float, width: int = NARROW, below: int = MARGIN, **layout: Any
 ) -> go.Figure:
     """A figure whose plot is `height` pixels high, under a legend that fits `width` and over a margin of `below`."""
     lines = _legend_lines(traces, width)
     top = 10 + _LEGEND_LINE * len(lines)
     frame = {
         "template": {"layout": {"hovermode": "closest"}},
-        "height": round(height + top + below - 4),
-        "margin": {"l": 4, "r": 4, "t": top, "b": below},
+        "height": round(height + top + below),
+        "margin": {"l": MARGIN, "r": MARGIN, "t": top, "b": below},
         "paper_bgcolor": CLEAR,
         "plot_bgcolor": CLEAR,
         "font": {"color": theme.ink, "size": 13, "family": "Source Sans, Source Sans Pro, Arial, sans-serif"},
@@ -146,16 +136,27 @@ def framed(
     return go.Figure({"data": traces, "layout": frame | layout}, _validate=False)
 
 
+def pixel_frame(traces: list[Trace], theme: Theme, width: int, height: float) -> go.Figure:
+    """A figure without axes, whose x counts pixels from the left at this `width`, and y from the bottom."""
+    axes: dict[str, Any] = {
+        "xaxis": {**BLANK_AXIS, "range": [0, width]},
+        "yaxis": {**BLANK_AXIS, "range": [0, max(height, 10)]},
+    }
+    figure = framed(traces, theme, max(height, 10), width, barmode="overlay", **axes)
+    figure.layout.margin.autoexpand = False  # or the legend would squeeze the plot
+    return figure
+
+
 def _legend_lines(traces: list[Trace], width: int) -> list[list[Trace]]:
     """Each line is a legend of its own, since Plotly turns one that overflows into a sparse grid."""
     lines: list[list[Trace]] = []
     room = 0.0
     for trace in traces:
         if "name" in trace and trace.get("showlegend", True):
-            needed = text_width(trace["name"]) + 44
+            needed = text_width(trace["name"]) + 42
             if needed > room:
                 lines.append([])
-                room = width * 0.88
+                room = width * 0.93
             lines[-1].append(trace)
             room -= needed
     return lines

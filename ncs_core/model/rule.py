@@ -2,6 +2,7 @@
 
 from os import PathLike
 
+from ncs_core.card.html import card_css, card_html
 from ncs_core.model.sorter import Sorter
 from ncs_core.model.writing import model_to_json
 from ncs_core.saving import save
@@ -18,3 +19,7 @@ class Model(Sorter):
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model file, which `load_model` reads."""
         save(path, model_to_json(self))
+
+    def _repr_html_(self) -> str:
+        """What a notebook shows."""
+        return f"<style>{card_css()}</style>{card_html(self)}"

@@ -1,8 +1,9 @@
 """Profiles and upsets, and the sorting that they define."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import pairwise
+from operator import or_
 from typing import Self
 
 import numpy as np
@@ -64,11 +65,26 @@ class Sorter:
             veto=self.tolerated is not None,
         )
 
-    def effective_upset(self, boundary: int) -> Upset:
-        """The upset as projects meet it: without the criteria whose threshold is "always" or "never"."""
+    def extremes(self, boundary: int) -> tuple[int, int]:
+        """The masks of the criteria whose threshold is "always", and of those where it is "never"."""
         profile = self.profiles[boundary]
         always, never = (coalition(i for i, span in enumerate(profile) if span == end) for end in (ALWAYS, NEVER))
-        return self.upsets[boundary].given(always, never)
+        return always, never
+
+    def effective_upset(self, boundary: int) -> Upset:
+        """The upset as projects meet it: without the criteria whose threshold is "always" or "never"."""
+        return self.upsets[boundary].given(*self.extremes(boundary))
+
+    @cached_property
+    def playing(self) -> tuple[int, ...]:
+        """For each boundary, the mask of the criteria whose threshold can change a rating."""
+        return tuple(self.effective_upset(boundary).in_play() for boundary in self.boundaries)
+
+    @cached_property
+    def in_play(self) -> int:
+        """The mask of the criteria that play a part at some boundary, by a threshold or a veto."""
+        vetoes = (i for row in self.tolerated or () for i, span in enumerate(row) if span != ALWAYS)
+        return reduce(or_, self.playing, coalition(vetoes))
 
     @cached_property
     def size(self) -> int:
@@ -76,7 +92,12 @@ class Sorter:
         upsets = [self.effective_upset(boundary) for boundary in self.boundaries]
         levels = zip(self.tolerated or (), upsets, strict=False)
         vetoes = sum(span != ALWAYS for row, upset in levels if everyone(upset.size) in upset for span in row)
-        return sum(upset.in_play().bit_count() for upset in upsets) + vetoes
+        return sum(mask.bit_count() for mask in self.playing) + vetoes
+
+    def differing(self, other: Sorter) -> int:
+        """The mask of the criteria that have other thresholds in `other`."""
+        pairs = zip(self.profiles, other.profiles, strict=True)
+        return coalition(i for own, theirs in pairs for i, span in enumerate(own) if span != theirs[i])
 
     def checked(self) -> Self:
         """This model, if it is a well-formed one. For models that come from a file or from a person."""
@@ -105,6 +126,12 @@ class Sorter:
 
     def scores_of(self, projects: Table | pd.DataFrame) -> np.ndarray:
         return aligned_scores(self.criteria, projects)
+
+    def extent(self, scores: np.ndarray, column: int) -> np.ndarray:
+        """The scores, thresholds and veto levels on one criterion that are numbers."""
+        spans = [profile[column] for profile in (*self.profiles, *(self.tolerated or ()))]
+        values = np.concatenate([scores[:, column], np.ravel(spans)])
+        return values[np.isfinite(values)]
 
     def coalitions(self, scores: np.ndarray, boundary: int, *, hopeful: bool = False) -> np.ndarray:
         """(m,) masks of the criteria on which each project reaches the profile."""

@@ -81,6 +81,14 @@ class Criterion:
         """The worst score that `span` accepts, where more or less is better. It is infinite for always and never."""
         return span.high if self.direction is Direction.MIN else span.low
 
+    def sign(self, span: Span) -> str:
+        """The phrase at its shortest: '≥ 7', 'good or better', '2 to 5'."""
+        if span in (ALWAYS, NEVER) or self.levels:
+            return self.phrase(span)
+        if span.high == inf:
+            return f"≥ {self.show(span.low)}"
+        return f"≤ {self.show(span.high)}" if span.low == -inf else f"{self.show(span.low)} to {self.show(span.high)}"
+
     def phrase(self, span: Span) -> str:
         """'at least 7', 'good or better', 'from 2 to 5'."""
         if span in (ALWAYS, NEVER):

@@ -1,25 +1,30 @@
 """One self-contained HTML file that someone can defend a month later."""
 
 from collections.abc import Callable
-from dataclasses import asdict
 from datetime import date
+from itertools import batched
 from typing import Any
 
 import numpy as np
 
 from ncs_core import analysis
 from ncs_core.budget import Budget
+from ncs_core.card.card import criteria_shown
+from ncs_core.card.html import card_css, card_html
 from ncs_core.errors import InputError, Undecided
 from ncs_core.model import Model, model_to_json
 from ncs_core.study.study import Study
-from ncs_core.text import listed
+from ncs_core.text import listed, quoted
 from ncs_core.words.answers import CHANCES_NOTE, basis_note, certainty_sentences, portfolio_headline
+from ncs_core.words.changes import settings_in_words
 from ncs_core.words.outlook import outlook_sentence, range_lines
 from ncs_core.words.results import caveats
 from ncs_core.words.rule import rule_in_words
 
 MOST_PROJECTS = 1000
-_WIDTH = 700
+_WIDTHS = {"wide": 700, "narrow": 340}
+# A taller figure could leave half a printed page empty.
+_CRITERIA_A_FIGURE = 10
 
 
 def html_report(study: Study, *, time_limit: float | Budget = 30) -> str:
@@ -38,6 +43,8 @@ def html_report(study: Study, *, time_limit: float | Budget = 30) -> str:
         study=study,
         result=result,
         today=date.today().isoformat(),
+        card=card_html(model, sentences=False),
+        card_css=card_css(),
         rule=rule_in_words(model),
         figures=_figures(study, model, result.overruled, outlook),
         outlook=outlook and outlook_sentence(outlook),
@@ -48,7 +55,8 @@ def html_report(study: Study, *, time_limit: float | Budget = 30) -> str:
         caveats=caveats(result),
         broken=study.question.broken,
         listed=listed,
-        settings=asdict(study.settings),
+        settings=settings_in_words(study.settings),
+        quoted=quoted,
         model_json=model_to_json(model),
         plotly=get_plotlyjs(),
     )
@@ -68,26 +76,31 @@ def _figures(
 ) -> list[dict[str, Any]]:
     from ncs_core.figures import hasse, profiles_figure
 
-    def entry(title: str, figure: Any, note: str) -> dict[str, Any]:
-        figure.update_layout(width=_WIDTH, autosize=False)
-        config = {"staticPlot": True, "showSendToCloud": False}
-        return {
-            "title": title,
-            "html": figure.to_html(full_html=False, include_plotlyjs=False, config=config),
-            "note": note,
-        }
+    table, forced, ranges = study.table, study.forced(model), outlook.ranges if outlook else None
 
-    table = study.table
-    forced = study.forced(model)
-    profiles = profiles_figure(
-        model, table, overruled=overruled, ranges=outlook.ranges if outlook else None, plausible=True
-    )
-    entries = [entry("Thresholds on each criterion", profiles, "")]
-    for boundary in reversed(model.boundaries):
-        diagram = hasse(model, table, boundary, forced=forced, overruled=overruled)
-        entries.append(
-            entry(f"Which criteria are enough for {model.categories[boundary + 1]}", diagram.figure, diagram.note)
-        )
+    def entry(title: str, figures: list[Any], note: str = "") -> dict[str, Any]:
+        config, versions = {"staticPlot": True, "showSendToCloud": False}, {}
+        for (kind, width), figure in zip(_WIDTHS.items(), figures, strict=True):
+            figure.update_layout(width=width, autosize=False)
+            versions[kind] = figure.to_html(full_html=False, include_plotlyjs=False, config=config)
+        return {"title": title, "versions": versions, "note": note}
+
+    entries = []
+    for number, columns in enumerate(batched(criteria_shown(model), _CRITERIA_A_FIGURE, strict=False)):
+        marks: dict[str, Any] = {"overruled": overruled, "ranges": ranges, "plausible": True, "columns": columns}
+        figures = [profiles_figure(model, table, width=width, **marks) for width in _WIDTHS.values()]
+        entries.append(entry("" if number else "Thresholds on each criterion", figures))
+    # Categories with the same sufficient coalitions share a diagram.
+    alike: dict[object, list[int]] = {}
+    for boundary in (each for each in model.boundaries if model.playing[each]):
+        alike.setdefault(model.effective_upset(boundary), []).append(boundary)
+    for first, *others in reversed(alike.values()):
+        marks = {"forced": forced, "overruled": overruled}
+        diagrams = [hasse(model, table, first, width=width, **marks) for width in _WIDTHS.values()]
+        same = listed(quoted(model.categories[each + 1]) for each in others)
+        note = diagrams[0].note + (f" The same sets are enough for {same}, at the thresholds there." if same else "")
+        title = f"Which criteria are enough for {quoted(model.categories[first + 1])}"
+        entries.append(entry(title, [each.figure for each in diagrams], note))
     return entries
 
 

@@ -127,6 +127,13 @@ class Desk:
         self.saved, self._votes, self._unsaved = Saved(_UNSTORED, 0, study), votes or Ballots(), True
         self.refresh()
 
+    def resume(self, study: Study) -> None:
+        """Open the study that grew from the same table, with its edits, or else this one."""
+        with suppress(StoreError):
+            if number := self.store.grown_from(self.owner, study.table):
+                return self.open(number)
+        return self.create(study)
+
     def copy(self, number: int) -> None:
         study = self.store.load(self.owner, number).study
         self.create(study.with_name(f"Copy of {study.name}"), self.store.rooms.room(self.owner, number).votes)

@@ -11,19 +11,27 @@ import psutil
 
 from ncs_core.errors import InputError
 from ncs_core.server.access import facilitator_link
+from ncs_core.server.given import Given
 from ncs_core.store.database import StoreError
 from ncs_core.store.store import Store
 
 LOOPBACK, EVERYWHERE = "127.0.0.1", "0.0.0.0"
 _SHARE = "NCS_SHARE"
+_given: list[Given] = []
 
 
-def serve(port: int = 8501, share: bool = False, address: str | None = None, new_link: bool = False) -> None:
-    """Run until interrupted. `share` lets in the holders of a link, and `new_link` replaces the facilitator's."""
+def serve(
+    port: int = 8501, share: bool = False, address: str | None = None, new_link: bool = False, path: Path | None = None
+) -> None:
+    """Run until interrupted. `share` lets in the holders of a link, and `new_link` replaces the facilitator's.
+
+    The file at `path` opens for each owner on their first visit.
+    """
     address = address or (EVERYWHERE if share else LOOPBACK)
     if not share and not is_loopback(address):
         raise InputError(f"Listening on {address} would let anyone on the network in. Add --share.")
     _check_free(address, port)
+    _given[:] = [Given.read(path)] if path else []
     host = "localhost" if address in (LOOPBACK, EVERYWHERE, "::") else address
     options = {"server.port": port, "server.address": address, "browser.serverAddress": host}
     if share or new_link:
@@ -33,6 +41,14 @@ def serve(port: int = 8501, share: bool = False, address: str | None = None, new
     os.environ[_SHARE] = "1" if share else ""
     sys.argv = ["streamlit", "run", str(_app_script()), *(f"--{name}={value}" for name, value in options.items())]
     runpy.run_module("streamlit", run_name="__main__")
+
+
+def given_to(owner: str) -> Given | None:
+    """The file that the server was started with, the first time that an owner asks."""
+    given = next((each for each in _given if owner not in each.served), None)
+    if given:
+        given.served.add(owner)
+    return given
 
 
 def is_shared() -> bool:

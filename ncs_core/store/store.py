@@ -10,6 +10,7 @@ from sqlite3 import Connection, Row
 
 from ncs_core.errors import InputError, StaleRevision
 from ncs_core.learning.result import Result
+from ncs_core.problem import Table
 from ncs_core.room.votes import Ballots
 from ncs_core.store.database import Database, StoreError
 from ncs_core.store.history import History
@@ -75,6 +76,15 @@ class Store:
         with self.database.reading() as db:
             row = db.execute("SELECT * FROM studies WHERE owner = ? ORDER BY opened DESC, id DESC", (owner,)).fetchone()
             return row and self._saved(db, row)
+
+    def grown_from(self, owner: str, table: Table) -> int | None:
+        """The owner's latest study that has this very table, or had it before its edits."""
+        query = (
+            "SELECT id FROM studies JOIN uses ON id = study WHERE owner = ? AND fingerprint = ? ORDER BY opened DESC"
+        )
+        with self.database.reading() as db:
+            row = db.execute(query, (owner, table.fingerprint)).fetchone()
+        return row and row["id"]
 
     def open(self, owner: str, number: int) -> Saved:
         """Load a study, and make it the owner's latest."""

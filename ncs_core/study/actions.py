@@ -193,7 +193,10 @@ def keep_scenario(study: Study, name: str, changes: tuple[Change, ...]) -> Edit:
         raise InputError("A scenario is a set of changes. Try one first.")
     if (name := one_line(name) or free_name(f"Scenario {len(taken) + 1}", taken)) in taken:
         raise InputError(f"A scenario is already called {name}.")
-    return Edit(replace(study, scenarios=(*study.scenarios, Scenario(name, changes))), f"Kept the scenario “{name}”.")
+    return Edit(
+        replace(study, scenarios=(*study.scenarios, Scenario(name, changes))),
+        f"Kept the scenario “{name}”. It is under More, in Scenarios.",
+    )
 
 
 def delete_scenario(study: Study, name: str) -> Edit:

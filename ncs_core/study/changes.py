@@ -13,7 +13,7 @@ from ncs_core.model import Model
 from ncs_core.model.edits import with_coalition, with_threshold, with_veto, with_votes
 from ncs_core.problem import ALWAYS, Table
 from ncs_core.tables.typed_input import parse_score, parse_span, score_text, span_text
-from ncs_core.upsets import coalition
+from ncs_core.upsets import Votes, coalition, members
 
 
 @dataclass(frozen=True)
@@ -77,12 +77,35 @@ class SetPoints:
     to: tuple[tuple[int, ...], tuple[int, ...]]
     kind: Literal["points"] = "points"
 
+    @classmethod
+    def of(cls, model: Model) -> SetPoints:
+        """The points of a rule that has them."""
+        votes = [each for each in model.upsets if isinstance(each, Votes)]
+        needed = tuple(max(0, each.needed) for each in votes)
+        return cls(tuple(each.name for each in model.criteria), (votes[0].weights, needed))
+
     def made(self, table: Table, model: Model) -> Model:
         points, needed = self.to
         if (len(points), len(needed)) != (len(self.criteria), len(model.boundaries)):
             raise InputError("These points are for other criteria or categories.")
         by_column = {table.column(name): count for name, count in zip(self.criteria, points, strict=True) if count}
         return with_votes(model, [by_column.get(i, 0) for i in range(len(table.criteria))], needed)
+
+
+def points_change(model: Model, *, criterion: str | None = None, category: str | None = None, to: int) -> SetPoints:
+    """One number of the card of a rule with points: a criterion's points, or those that a category needs."""
+    names = tuple(each.name for each in model.criteria)
+    if model.family.additivity != 1 or (criterion not in names and category not in model.categories[1:]):
+        raise InputError("The rule has changed meanwhile, and no longer has these points.")
+    points, needed = SetPoints.of(model).to
+    points = tuple(to if name == criterion else old for name, old in zip(names, points, strict=True))
+    if category:
+        # The card leaves out the points that every project has. The other categories give way.
+        boundary = model.categories.index(category) - 1
+        total = to + sum(points[i] for i in members(model.extremes(boundary)[0]))
+        lower, higher = needed[:boundary], needed[boundary + 1 :]
+        needed = (*(min(each, total) for each in lower), total, *(max(each, total) for each in higher))
+    return SetPoints(names, (points, needed))
 
 
 @dataclass(frozen=True)
@@ -97,6 +120,11 @@ class SetRule:
 
 
 Change = SetScore | SetRating | SetThreshold | SetCoalition | SetPoints | SetRule
+
+
+def without(changes: Iterable[Change], change: Change) -> tuple[Change, ...]:
+    """Those that change something else."""
+    return tuple(each for each in changes if vars(each) | {"to": None} != vars(change) | {"to": None})
 
 
 @dataclass(frozen=True)
@@ -132,7 +160,7 @@ class Trial:
 
     def amended(self, changes: Iterable[Change], change: Change) -> tuple[Change, ...]:
         """`changes` with one more, which replaces any other of the same thing, and is left out if it does nothing."""
-        others = tuple(each for each in changes if vars(each) | {"to": None} != vars(change) | {"to": None})
+        others = without(changes, change)
         before = self.after(others)
         after = before.then(change)
         if (after.table, after.model) == (before.table, before.model):

@@ -15,8 +15,9 @@ from ncs_core.errors import InputError
 from ncs_core.model import Model
 from ncs_core.problem import Table
 from ncs_core.study.cell_edits import CellEdits
+from ncs_core.study.changes import Trial
+from ncs_core.study.verdicts import Verdicts, verdicts_of
 from ncs_core.tables import replace_cells, table_cells
-from ncs_core.tables.cells import range_labels
 from ncs_core.tables.spelling import cleaned
 
 ROWS_A_PAGE = 500
@@ -74,20 +75,29 @@ class Grid:
         place = self._rows.start + sum(map(any, self._accepted[:row]))
         return self.table.names[place] if place < self._shown(self.table).stop else None
 
-    def frame(self, model: Model | None) -> tuple[pd.DataFrame, np.ndarray]:
-        """The cells as laid out, with the model's rating of each project as it now stands; and the rows overruled."""
-        frame = pd.DataFrame(self._base, columns=list(self.headers), dtype="str")
-        used = [row for row, cells in enumerate(self._accepted) if any(cells)]
-        shown = self.table.take(np.arange(len(used)) + self._rows.start)
+    @property
+    def marks(self) -> dict[str, str]:
+        """By the id of each criterion's column, that of the read-only one with its marks."""
+        return {f"c{1 + i}": f"m{1 + i}" for i in range(len(self.table.criteria))}
+
+    def frame(self, model: Model | None, draft: Trial | None = None) -> tuple[pd.DataFrame, np.ndarray]:
+        """The cells as laid out, then the verdicts of the rule or of a `draft` as they now stand; and their tones."""
+        cells = self._base.copy()
+        used = [row for row, typed in enumerate(self._accepted) if any(typed)]
+        rows = np.arange(len(used)) + self._rows.start
+        shown = self.table.take(rows)
         for row, name in zip(used, shown.names, strict=True):
-            if not self._accepted[row, 0] and not self._base[row, 0]:
-                frame.iloc[row, 0] = name  # the name that a new project was given
-        verdicts, overruled = np.full(len(frame), "", dtype=object), np.zeros(len(frame), dtype=bool)
-        if model is not None:
-            labels = range_labels(shown, model.sort(shown.scores), model.sort(shown.scores, hopeful=True))
-            overruled[used] = model.overrules(shown)
-            verdicts[used] = [f"≠ {x}" if off else x for x, off in zip(labels, overruled[used], strict=True)]
-        return frame.assign(**{VERDICT: pd.array(verdicts, dtype="str")}), overruled
+            if not self._accepted[row, 0] and not cells[row, 0]:
+                cells[row, 0] = name  # the name that a new project was given
+        verdicts, found = Verdicts.none(len(cells), len(shown.criteria)), None
+        if draft:
+            found = verdicts_of(draft.model, draft.table.take(rows), (model, shown) if model else None)
+        elif model:
+            found = verdicts_of(model, shown)
+        if found:
+            verdicts.texts[used], verdicts.tones[used] = found.texts, found.tones
+        columns = [*self.headers, VERDICT, *self.marks.values()]
+        return pd.DataFrame(np.hstack([cells, verdicts.texts]), columns=columns, dtype="str"), verdicts.tones
 
     def _with(self, edits: Edits) -> np.ndarray:
         typed, ids = self._base.copy(), list(self.headers)

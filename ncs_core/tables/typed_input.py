@@ -42,14 +42,18 @@ def score_text(criterion: Criterion, score: float) -> str:
 
 
 def parse_span(criterion: Criterion, text: str) -> Span:
-    """'7', 'good', 'always' or 'never'; on a single-peaked criterion, '2 to 5', 'from 2' or 'to 5'."""
+    """'7', '≥ 7', 'good', 'always' or 'never'; on a single-peaked criterion, '2 to 5', 'from 2' or 'to 5'."""
     word = text.strip().casefold()
     if word in ("always", "never") and word not in map(str.casefold, criterion.levels):
         return ALWAYS if word == "always" else NEVER
     if word in ("", "?"):
         raise InputError(f"Type a threshold for {criterion.name}, or 'always' or 'never'.")
     if criterion.direction is not Direction.PEAK:
-        return criterion.span(parse_score(criterion, text))
+        sign = "≤|<=" if criterion.direction is Direction.MIN else "≥|>="
+        bare = (
+            text if word in map(str.casefold, criterion.levels) else re.sub(rf"^\s*({sign})| or better\s*$", "", text)
+        )
+        return criterion.span(parse_score(criterion, bare.strip() or text))
     ends = re.fullmatch(r"(?:from\s+)?(.*?)\s*(?:\bto\s+(.+))?", word)
     if ends and (ends[2] or word.startswith("from")):
         span = Span(parse_amount(ends[1]) if ends[1] else -inf, parse_amount(ends[2]) if ends[2] else inf)
@@ -67,3 +71,9 @@ def span_text(criterion: Criterion, span: Span) -> str:
     return " ".join(
         f"{word} {amount_text(end)}" for word, end in zip(("from", "to"), span, strict=True) if abs(end) < inf
     )
+
+
+def parse_points(text: str) -> int:
+    if not (found := re.fullmatch(r"\s*(\d{1,9})\s*(points?)?\s*", text, re.IGNORECASE)):
+        raise InputError(f"Points are whole numbers from 0 up, and {text!r} is not one.")
+    return int(found[1])

@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ncs_core.text import counted, listed, percent
+from ncs_core.text import counted, listed, percent, quoted
 
 if TYPE_CHECKING:
     from ncs_core.analysis import Certainty, Comparison, Portfolio, Question
+    from ncs_core.problem import Table
+    from ncs_core.study.stops import Effect
 
 _REMOTE = 0.05
+_NAMED = 8
 CHANCES_NOTE = "The chances are estimates, and allow for a committee that departs from its own rule."
 
 
@@ -17,9 +20,9 @@ def proof_phrase(sure: Certainty) -> str:
     if sure.possible is None:
         return "It is undecided what the other rules that fit give"
     if len(sure.possible) > 1:
-        return f"Rules that fit give {listed(sure.possible, 'or')}"
+        return f"Rules that fit give {listed(map(quoted, sure.possible), 'or')}"
     because = f", because of {listed(sure.forced_by)}" if sure.forced_by else ""
-    return f"Every rule that fits gives {sure.possible[0]}{because}"
+    return f"Every rule that fits gives {quoted(sure.possible[0])}{because}"
 
 
 def chances_phrase(sure: Certainty) -> str:
@@ -29,17 +32,20 @@ def chances_phrase(sure: Certainty) -> str:
 
 
 def certainty_sentences(sure: Certainty) -> str:
-    close = f"A close call between {sure.verdict} and {sure.rival}. " if sure.rival else ""
-    if sure.verdict and sure.rival and sure.chances[sure.rival] > sure.chances[sure.verdict]:
-        close = f"A close call: this rule gives {sure.verdict}, but the committee is likelier to give {sure.rival}. "
+    close = ""
+    if sure.verdict and sure.rival:
+        own, rival = quoted(sure.verdict), quoted(sure.rival)
+        close = f"A close call between {own} and {rival}. "
+        if sure.chances[sure.rival] > sure.chances[sure.verdict]:
+            close = f"A close call: this rule gives {own}, but the committee is likelier to give {rival}. "
     return f"{close}{proof_phrase(sure)}. The chance that the committee gives each rating: {chances_phrase(sure)}."
 
 
 def verdict_headline(project: str, category: str, sure: Certainty | None) -> str:
     if sure and sure.rival:
         joint = "but likelier" if sure.chances[sure.rival] > sure.chances[category] else "or"
-        return f"{project} is a close call: {category} by this rule, {joint} {sure.rival}"
-    return f"{project} gets {category}"
+        return f"{project} is a close call: {quoted(category)} by this rule, {joint} {quoted(sure.rival)}"
+    return f"{project} gets {quoted(category)}"
 
 
 def basis_note(question: Question) -> str:
@@ -57,6 +63,27 @@ def comparison_headline(change: Comparison) -> str:
     broken = counted(len(change.broken), "rating") if change.broken else "no rating"
     mended = f"; {counted(len(change.mended), 'overruled rating')} would hold" if change.mended else ""
     return f"{moved}, and {broken} would break{mended}"
+
+
+def moves_phrase(moves: Sequence[Sequence[str]], count: int) -> str:
+    """'Tram and Pier to ★★; Quay to ★; 3 more', from the first (project, category) of `count`."""
+    groups: dict[str, list[str]] = {}
+    for project, label in moves:
+        groups.setdefault(label, []).append(project)
+    rest = [f"{count - len(moves):,} more"] if count > len(moves) else []
+    return "; ".join([*(f"{listed(names)} to {quoted(label)}" for label, names in groups.items()), *rest])
+
+
+def effect_lines(effect: Effect, table: Table) -> list[str]:
+    """Who would move at a threshold's stop, and which ratings would break."""
+    moved, broken = len(effect.moved), len(effect.broken)
+    labels = [table.categories[level] for level in effect.levels[:_NAMED]]
+    who = moves_phrase(list(zip(table.names_of(effect.moved[:_NAMED]), labels, strict=True)), moved)
+    names = [*table.names_of(effect.broken[:_NAMED]), *[f"{broken - _NAMED:,} more"] * (broken > _NAMED)]
+    return [
+        f"{counted(moved, 'project moves', 'projects move')}: {who}." if moved else "No project moves.",
+        f"{counted(broken, 'rating')} would break: {listed(names)}." if broken else "No rating would break.",
+    ]
 
 
 def portfolio_headline(portfolio: Portfolio, categories: Sequence[str]) -> str:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from ncs_core.methods import COMPLETIONS, METHODS, PREFERENCES
 from ncs_core.problem import NEVER
-from ncs_core.text import counted, listed, some_of
+from ncs_core.text import counted, listed, quoted, some_of
 from ncs_core.words.constraints import coalition_verdict
 
 if TYPE_CHECKING:
@@ -26,12 +26,12 @@ def change_line(change: Change) -> str:
             return f"{change.project} is not rated"
         case "threshold" if change.veto:
             level = "none" if change.to == "always" else change.to
-            return f"The {change.category} veto level on {change.criterion} is {level}"
+            return f"The {quoted(change.category)} veto level on {change.criterion} is {level}"
         case "threshold":
-            return f"The {change.category} threshold on {change.criterion} is {change.to}"
+            return f"The {quoted(change.category)} threshold on {change.criterion} is {change.to}"
         case "coalition":
             return coalition_verdict(change.criteria, change.to) + (
-                f" for {change.category}" if change.category else ""
+                f" for {quoted(change.category)}" if change.category else ""
             )
         case "points":
             points = listed(f"{name} {count}" for name, count in zip(change.criteria, change.to[0], strict=False))
@@ -74,6 +74,18 @@ def settings_line(old: Settings, new: Settings) -> str:
         ]
 
     return f"Set {listed(each for each in phrases(new) if each not in phrases(old))}."
+
+
+def settings_in_words(settings: Settings) -> dict[str, str]:
+    return {
+        "Kind of rule": str(settings.family),
+        "Preference": PREFERENCES[settings.prefer].label,
+        "Overruling ratings": "Not allowed" if settings.strict else "Allowed",
+        "Formulation": METHODS[settings.method].label,
+        "Completion": COMPLETIONS[settings.completion].label,
+        "Time limit": f"{settings.time_limit:g} s",
+        "Seed": str(settings.seed),
+    }
 
 
 def outcome_sentences(outcome: Outcome) -> str:

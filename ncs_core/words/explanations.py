@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ncs_core.problem import Criterion, Span
-from ncs_core.text import counted, listed
+from ncs_core.text import counted, listed, quoted
 from ncs_core.upsets import Votes
 from ncs_core.words.rule import condition, veto_phrase
 
@@ -15,10 +15,10 @@ if TYPE_CHECKING:
 
 
 def why(found: Explanation) -> str:
-    lead = f"{found.project} gets {found.category}"
+    lead = f"{found.project} gets {quoted(found.category)}"
     sentence = f"{lead}: {enough(found)}." if found.level else f"{lead}, the lowest category."
     if found.hoped > found.level:
-        return f"{sentence} Its missing scores could lift it to {found.model.categories[found.hoped]}."
+        return f"{sentence} Its missing scores could lift it to {quoted(found.model.categories[found.hoped])}."
     return sentence
 
 
@@ -36,7 +36,7 @@ def why_not_more(found: Explanation) -> str:
     model, boundary, gains = found.model, found.level, found.gains
     if boundary not in model.boundaries:
         return ""
-    label, sentences = model.categories[boundary + 1], []
+    label, sentences = quoted(model.categories[boundary + 1]), []
     if gains == ():
         return f"This rule gives {label} to no project."
     if gains is None:

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from ncs_core.problem import ALWAYS, NEVER, Criterion, Direction, Span
-from ncs_core.text import percent
+from ncs_core.text import percent, quoted
 
 if TYPE_CHECKING:
     from ncs_core.analysis import Outlook
@@ -18,7 +18,7 @@ def outlook_sentence(outlook: Outlook) -> str:
     low, high = map(percent, found.interval)
     sentence = (
         f"On new projects it should be right about {percent(found.accuracy)} of the time ({low[:-1]}–{high}), "
-        f"against {found.baseline:.0%} for always giving {found.commonest}"
+        f"against {found.baseline:.0%} for always giving {quoted(found.commonest)}"
     )
     advice = " That is no better than guessing: more ratings may help." if found.accuracy <= found.baseline else ""
     return f"{sentence}{_settled(outlook)}.{advice}"

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ncs_core.problem import ALWAYS, NEVER, Criterion, Span
-from ncs_core.text import counted, listed
+from ncs_core.text import counted, listed, quoted
 from ncs_core.upsets import Votes, coalition, complements, everyone, members, minimal_sets
 
 if TYPE_CHECKING:
@@ -31,8 +31,9 @@ def rule_in_words(model: Sorter) -> list[Paragraph]:
     for boundary in reversed(model.boundaries):
         paragraphs.append(_boundary_in_words(model, boundary))
         if vetoes := _vetoes(model, boundary):
-            paragraphs.append(Paragraph(f"A veto rules out {model.categories[boundary + 1]}:", vetoes, boundary + 1))
-    return [*paragraphs, Paragraph(f"Any other project gets {model.categories[0]}.", category=0)]
+            label = quoted(model.categories[boundary + 1])
+            paragraphs.append(Paragraph(f"A veto rules out {label}:", vetoes, boundary + 1))
+    return [*paragraphs, Paragraph(f"Any other project gets {quoted(model.categories[0])}.", category=0)]
 
 
 def condition(model: Sorter, boundary: int, mask: int, last: str = "and") -> str:
@@ -50,14 +51,20 @@ def veto_phrase(criterion: Criterion, tolerated: Span) -> str:
     """'Cost above 900'."""
     if tolerated == NEVER:
         return f"any score on {criterion.name}"
+    return f"{criterion.name} {vetoed_scores(criterion, tolerated)}"
+
+
+def vetoed_scores(criterion: Criterion, tolerated: Span) -> str:
+    """'above 900'."""
+    if tolerated == NEVER:
+        return "at any score"
     ends = zip(("worse than" if criterion.levels else "below", "above"), tolerated, ALWAYS, strict=True)
-    sides = [f"{word} {criterion.show(end)}" for word, end, unbounded in ends if end != unbounded]
-    return f"{criterion.name} {listed(sides, 'or')}"
+    return listed((f"{word} {criterion.show(end)}" for word, end, unbounded in ends if end != unbounded), "or")
 
 
 def _boundary_in_words(model: Sorter, boundary: int) -> Paragraph:
     upset, category = model.effective_upset(boundary), boundary + 1
-    label = model.categories[category]
+    label = quoted(model.categories[category])
     above = (model.effective_upset(higher) for higher in model.boundaries[category:])
     subject = "Failing that, it" if any(everyone(each.size) in each for each in above) else "A project"
     roots = upset.minimal(_READABLE_RULES)
@@ -66,7 +73,7 @@ def _boundary_in_words(model: Sorter, boundary: int) -> Paragraph:
     if roots == (0,):
         return Paragraph(f"{subject} gets {label} whatever its scores.", category=category)
     if isinstance(upset, Votes):
-        lead = f"{subject} gets {label} with {counted(upset.needed, 'point')} or more:"
+        lead = f"{subject} gets {label} if it earns {counted(upset.needed, 'point')} or more:"
         return Paragraph(lead, _votes(model, boundary, upset, roots), category)
     if roots is None:
         gaps = minimal_sets(complements(upset.maximal_insufficient() or (), upset.size))

@@ -78,5 +78,4 @@ with right:
     st.caption(family_about(fit.settings.rule_family))
     chart(confusion_figure(fit.confusion, table.categories, dark=is_dark()), key="confusion")
     if fit.result.model:
-        with st.container(key="rule"):
-            show_rule(fit.result.model)
+        show_rule(fit.result.model)

@@ -13,11 +13,12 @@ from ncs_core.model import Model
 from ncs_core.study import Study
 from ncs_core.study.changes import SetRating, SetScore
 from ncs_core.tables.typed_input import score_text
+from ncs_core.text import quoted
 from ncs_core.words.answers import CHANCES_NOTE, basis_note, certainty_sentences, verdict_headline
 from ncs_core.words.explanations import improvement_line, more_ways, slack_sentence
-from pages.answers.draft import current_draft
 from pages.common import bound, work
-from pages.common.charts import chart
+from pages.common.charts import chart, figure_width
+from pages.common.draft import current_draft
 from pages.common.widgets import escape_markdown, is_dark, pick_boundary, pick_projects_from, views
 
 
@@ -37,7 +38,7 @@ def show_project(study: Study, model: Model, bar: DeltaGenerator) -> None:
         verdict = "which this rule overrules" if project in study.question.overruled else "which this rule restores"
         if model.depends_on_missing(table)[row]:
             verdict = "which holds in this rule only for some values of its missing scores"
-        rated = f"The committee gave it {table.rating_label(row)}, {verdict}."
+        rated = f"The committee gave it {quoted(table.rating_label(row))}, {verdict}."
         st.caption(escape_markdown(rated if table.rated[row] else "The committee has not rated it."))
         st.markdown(f"**Why, in this rule?** {escape_markdown(str(why))}")
         _show_ways_up(study, why)
@@ -50,7 +51,7 @@ def show_project(study: Study, model: Model, bar: DeltaGenerator) -> None:
         sure = _show_certainty(study, project) if open_ else None
     # Until the chances are in, the heading claims no more than the rule's own verdict.
     title = (
-        f"{project}: {why.category} by this rule"
+        f"{project}: {quoted(why.category)} by this rule"
         if open_ and not sure
         else verdict_headline(project, why.category, sure)
     )
@@ -71,9 +72,7 @@ def _show_ways_up(study: Study, why: Explanation) -> None:
         if held:
             draft.add(SetRating(project, (above, above)))
 
-    def go_and_look() -> None:
-        st.session_state.pop("what-if-view", None)
-        st.switch_page("pages/answers/what_if.py")
+    go_and_look = partial(st.switch_page, "pages/workbench/page.py")
 
     st.markdown("**What would it take** to gain a category?")
     with st.container(gap=None):
@@ -103,7 +102,12 @@ def _show_certainty(study: Study, project: str) -> analysis.Certainty | None:
 
 def _show_picture(study: Study, model: Model, project: str, level: int) -> None:
     table = study.table
-    marks: dict[str, Any] = {"chosen": [project], "overruled": study.question.overruled, "dark": is_dark()}
+    marks: dict[str, Any] = {
+        "chosen": [project],
+        "overruled": study.question.overruled,
+        "dark": is_dark(),
+        "width": figure_width(),
+    }
     with st.container(horizontal=True, vertical_alignment="center"):
         view = views("project-picture", "Profiles", "Hasse diagram")
         if view == "Profiles":

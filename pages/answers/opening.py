@@ -12,7 +12,7 @@ def study_with_model() -> tuple[Study, Model]:
     model = work.current_model()
     study = session.current_study()
     if not len(study.table) or not (study.learnable or study.fixed):
-        st.info("There is no rule yet. Rate a few projects on the Workbench, or enter a rule by hand under What if.")
+        st.info("There is no rule yet. On the Workbench, rate a few projects or enter a rule by hand.")
         st.page_link("pages/workbench/page.py", label="Go to the Workbench", icon=":material/arrow_forward:")
         st.stop()
     if model is None:

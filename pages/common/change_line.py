@@ -9,9 +9,11 @@ from ncs_core.server.desk import Desk
 from ncs_core.study import actions
 from ncs_core.words.changes import outcome_sentences
 from pages.common import bound
-from pages.common.session import Tab
+from pages.common.draft import current_draft
+from pages.common.session import WORKBENCH, Tab
 from pages.common.widgets import escape_markdown
 
+_DRAFTING = "The study is unchanged until you adopt the draft. Undo takes back the draft's last change."
 _FIXED = (
     "It was entered, adopted or opened. Ratings and beliefs that disagree with it are marked, and never replace it."
 )
@@ -22,6 +24,10 @@ def show_change_line(tab: Tab, desk: Desk) -> None:
     refused = tab.grid is not None and tab.grid.last_refused and tab.grid.table == study.table
     held = outcome.held[0] if outcome and outcome.held and not saved.travelled else None
     text = "The last cell that you typed cannot be read, and is not saved." if refused else _line(desk)
+    draft = current_draft()
+    drafting = bool(draft.past) and tab.page == WORKBENCH
+    if drafting and not refused:
+        held, text = None, _DRAFTING if draft.changes else "The draft is empty. Undo brings it back."
     if held and not refused:
         rating = study.table.rating_label(study.table.row(held[0]))
         text += f" These scores earned {held[0]} {held[1]}, but its rating of {rating} holds it down."
@@ -29,11 +35,16 @@ def show_change_line(tab: Tab, desk: Desk) -> None:
     def travel(steps: int, epoch: int) -> None:
         if steps < 0 and tab.grid and tab.grid.last_refused and tab.grid.table == desk.study.table:
             tab.grid = None
+        elif steps < 0 and drafting:
+            draft.undo()
         else:
             desk.travel(steps, epoch)
 
     with st.container(key="change", horizontal=True, vertical_alignment="center", wrap=False, gap="small"):
-        for label, steps, possible in (("Undo", -1, saved.can_undo or refused), ("Redo", 1, saved.can_redo)):
+        for label, steps, possible in (
+            ("Undo", -1, saved.can_undo or refused or drafting),
+            ("Redo", 1, saved.can_redo),
+        ):
             options: dict[str, Any] = {
                 "icon": f":material/{label.lower()}:",
                 "type": "tertiary",

@@ -2,7 +2,7 @@
 // It loads with the page, because its listeners must come before the grid's own.
 if (!window.gridGuarded) {
   window.gridGuarded = true;
-  const HEADER_PIXELS = 35, SELECTION_MS = 300, PATIENCE_MS = 1500, RULE_COLUMN = 2;
+  const HEADER_PIXELS = 35, SELECTION_MS = 300, PATIENCE_MS = 1500;
   const listen = (kind, listener) => addEventListener(kind, listener, true);
   const swallow = (event) => { event.preventDefault(); event.stopImmediatePropagation(); };
   const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -27,7 +27,7 @@ if (!window.gridGuarded) {
   listen("pointerup", (event) => event.target.matches?.(".gdg-input") || forget());
   listen("focusin", (event) => { if (event.target !== editor()) inGrid = Boolean(onCanvas(event.target)); });
 
-  // The grid would give a share of the block to the read-only column, and cut it off at its last row.
+  // The grid would give a share of the block to the read-only columns, and cut it off at its last row.
   listen("paste", async (event) => {
     const text = event.clipboardData.getData("text/plain");
     if (!(onCanvas(document.activeElement) || (inGrid && editor())) || !/\t|\n./s.test(text)) return;
@@ -50,12 +50,16 @@ if (!window.gridGuarded) {
     const waits = keys.length && (isLetter(key) || key === "Backspace" || key.startsWith("Arrow"));
     const ours = closes && (keys.length || editor() || start !== null || key === "Tab");
     if (plain && (opens || waits || ours)) {
-      if (key === "Tab" && !keys.length && !editor() && column + 1 >= columns()) return forget();
+      if (key === "Tab" && !keys.length && !editor() && column >= lastColumn()) return forget();
       swallow(event);
       if (keys.push(key) === 1) typeAll();
     } else if (!editor() && key !== "Shift") forget();
   });
-  const columns = () => Number(canvas()?.querySelector("table")?.ariaColCount);
+  const lastColumn = () => {
+    let last = canvas()?.querySelector("table")?.ariaColCount - 1;
+    while (readOnlyColumns.includes(last)) last--;
+    return last;
+  };
   const typeAll = async () => {
     for (; keys.length; keys.shift()) await type(keys[0]).catch(console.error);
   };
@@ -74,7 +78,7 @@ if (!window.gridGuarded) {
     await until(() => document.activeElement === editor());
     editor()?.select();
   };
-  // Tab passes the read-only column, and Enter goes back to where the Tabs began.
+  // Tab passes the read-only columns, and Enter goes back to where the Tabs began.
   const leave = async (key) => {
     if (key === "Enter" && !editor() && start === null) return open();
     if (key === "Tab") start ??= column ??= (await selected())?.[0] ?? 0;
@@ -83,9 +87,10 @@ if (!window.gridGuarded) {
     if (key === "Enter") {
       for (; start !== null && column > start; column--) await press(canvas(), "ArrowLeft");
       start = null;
-    } else if ((column = Math.min(column + 1, columns() - 1)) === RULE_COLUMN) {
-      await press(canvas(), "ArrowRight");
-      column++;
+    } else if (readOnlyColumns.includes((column = Math.min(column + 1, canvas().querySelector("table").ariaColCount - 1)))) {
+      const back = column > lastColumn();
+      await press(canvas(), back ? "ArrowLeft" : "ArrowRight");
+      column += back ? -1 : 1;
     }
     moved = performance.now();
   };

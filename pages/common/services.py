@@ -3,18 +3,19 @@
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import cache
 
 import streamlit as st
 from starlette.middleware import Middleware
 from starlette.routing import Route
 
 from ncs_core import learning
+from ncs_core.card.html import card_html
 from ncs_core.server.access import DOWNLOADS, Gate
 from ncs_core.server.downloads import Downloads
 from ncs_core.server.jobs import Jobs
 from ncs_core.server.launch import is_shared
 from ncs_core.store.store import Store
+from ncs_core.study import Study
 
 store = Store()
 # Apart, so that long questions and proofs never keep an edit waiting for its rule.
@@ -32,6 +33,7 @@ def gate() -> Middleware:
 
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
+    threading.Thread(target=_warm_up, daemon=True).start()
     yield
     solves.close()
     answers.close()
@@ -39,9 +41,7 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     store.database.close()
 
 
-@cache
-def warm_up() -> None:
-    """Load the compiled sampler, once. Called when the first page is drawn, which it would otherwise slow down."""
-    timer = threading.Timer(1, learning.warm_up)  # the browser is still fetching the page's scripts
-    timer.daemon = True
-    timer.start()
+def _warm_up() -> None:
+    """Use each slow import once, in the order that the first page needs them."""
+    card_html(Study.introductory().trial.model)
+    learning.warm_up()

@@ -12,7 +12,7 @@ from ncs_core.server.access import Visitor, identify
 from ncs_core.server.desk import Desk, Objection
 from ncs_core.server.downloads import Download
 from ncs_core.server.jobs import Job
-from ncs_core.server.launch import is_shared
+from ncs_core.server.launch import given_to, is_shared
 from ncs_core.store.database import StoreError
 from ncs_core.store.keys import Denied
 from ncs_core.study import Study
@@ -20,6 +20,7 @@ from ncs_core.study.grid import Grid
 from pages.common import services
 
 Call = Callable[[], object]
+WORKBENCH = ""  # its address
 
 
 @dataclass
@@ -32,6 +33,7 @@ class Tab:
     error: InputError | StoreError | None = None  # why the last action was refused
     held: tuple[Objection, Call | None] | None = None  # an action that waits for a yes, and what follows it
     downloads: dict[tuple[str, str | None], Download] = field(default_factory=dict)
+    offered: dict[str, bytes] | None = None  # the server's own file, for the Open dialog
     drawing: bool = False  # in a whole run, and not in a lone fragment
     started: set[Job[Any]] = field(default_factory=set)
     asked: set[Job[Any]] = field(default_factory=set)  # those of `started` that the latest run wants
@@ -66,6 +68,11 @@ def desk() -> Desk:
         raise Denied("Only the facilitator can do this.")
     if own.desk is None:
         own.desk = Desk(services.store, services.solves, services.proofs, owner)
+        if given := given_to(owner):
+            if given.study:
+                own.desk.resume(given.study)
+            else:
+                own.offered = given.files
     return own.desk
 
 

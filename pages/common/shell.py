@@ -6,6 +6,7 @@ from pathlib import Path
 import streamlit as st
 from streamlit.delta_generator_singletons import context_dg_stack, get_default_dg_stack_value
 
+from ncs_core.card.html import card_css
 from ncs_core.server.access import Visitor
 from ncs_core.server.jobs import Busy
 from ncs_core.store.database import StoreError
@@ -22,7 +23,7 @@ def enter() -> Visitor:
     # A run that starts just as a fragment's ends would be drawn inside that fragment, and leave a blank page.
     context_dg_stack.set(get_default_dg_stack_value())
     st.set_page_config(page_title="NCS Workbench", page_icon=str(_HERE / "icon.svg"), layout="wide")
-    st.html(_HERE / "style.css")
+    st.html(f"<style>{(_HERE / 'style.css').read_text('utf-8')}{card_css()}</style>")
     with st.container(key="pointer"):
         scripts = "".join((_HERE / name).read_text("utf-8") for name in ("pointer.js", "grid.js"))
         st.html(f"<script>{scripts}</script>", unsafe_allow_javascript=True)
@@ -66,7 +67,6 @@ def run(page: st.Page) -> None:
                 page.run()
     finally:
         tab.drawing = False
-        services.warm_up()
 
 
 def run_ballot(page: st.Page) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 
 import streamlit as st
 
+from ncs_core.card.html import card_html
 from ncs_core.errors import InputError
 from ncs_core.model import Model
 from ncs_core.problem import Table
@@ -54,6 +55,11 @@ def reporting() -> Iterator[None]:
 
 
 def show_rule(model: Model) -> None:
+    """The card, with the sentences folded under it."""
+    st.html(card_html(model))
+
+
+def show_sentences(model: Model) -> None:
     """The rule in plain words, best category first."""
     blocks = []
     for paragraph in rule_in_words(model):
@@ -67,7 +73,8 @@ def pick_boundary(model: Model, default: int = 0) -> int:
     if len(model.boundaries) == 1:
         return 0
     targets = [f"To reach {label}" for label in model.categories[1:]]
-    return targets.index(st.selectbox("Boundary", targets, default, label_visibility="collapsed", width=165))
+    width = min(240, max(150, 60 + 7 * max(map(len, targets))))
+    return targets.index(st.selectbox("Boundary", targets, default, label_visibility="collapsed", width=width))
 
 
 def views(key: str, *names: str) -> str:

@@ -4,7 +4,7 @@ import html
 
 import streamlit as st
 
-from ncs_core.figures import level_color
+from ncs_core.colors import level_color
 from ncs_core.problem import Table
 from ncs_core.room.votes import Spread
 from ncs_core.text import counted

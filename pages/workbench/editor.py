@@ -1,28 +1,35 @@
 """The table of projects."""
 
+import html
+from collections.abc import Iterable
 from functools import partial
 from operator import itemgetter
 from typing import Any
 
+import numpy as np
+import pandas as pd
 import streamlit as st
 
+from ncs_core.colors import ON_LEVEL, level_color
 from ncs_core.errors import InputError
 from ncs_core.model import Model
 from ncs_core.problem import Table
 from ncs_core.study import actions
-from ncs_core.study.grid import VERDICT, Edits, Grid
+from ncs_core.study.changes import Trial
+from ncs_core.study.grid import SPARE_ROWS, VERDICT, Edits, Grid
+from ncs_core.study.verdicts import PLAIN, has_thresholds, level_marks, without_marks
 from ncs_core.tables.cells import headers_of
 from ncs_core.tables.pasting import NeedsReview
 from pages.common import bound, session
 from pages.common.widgets import escape_markdown, name_width, pick_projects_from, show_error
 from pages.workbench import dialogs
 
-# grid.js sends pastes through this.
+# grid.js sends pastes through this, and learns which columns to pass over.
 _grid_events = st.components.v2.component(
-    "grid", js="export default (it) => { window.sendToGrid = it.setTriggerValue }"
+    "grid", js="export default (it) => { window.sendToGrid = it.setTriggerValue; window.readOnlyColumns = it.data }"
 )
 _ROW_PIXELS = 27
-_ROWS_IN_VIEW = 9
+_ROWS_IN_VIEW = 9, 16
 _MOST_STYLED_CELLS = 7000
 _LONGEST_HEADER = 17
 _OVERRULED = "color: #fff; background-color: #b3261e"
@@ -32,16 +39,17 @@ _DETAILS_HELP = (
 )
 
 
-def show_editor(table: Table, model: Model | None) -> None:
-    place = st.container(key="grid")
-    tools = st.container(horizontal=True, vertical_alignment="center")
-    notes = st.container(key="notes")
+def show_editor(table: Table, model: Model | None, draft: Trial | None) -> None:
+    with st.container(gap="xxsmall"):
+        tools = st.container(horizontal=True, vertical_alignment="center")
+        notes = st.container(key="notes")
+        place = st.container(key="grid")
     with tools:
         bound.button("Criteria", dialogs.current().show, "columns", icon=":material/view_column:", type="tertiary")
         _remove_projects(table)
         _sort_projects(table)
-        st.space("stretch")
         details = st.toggle("Locks and confidence", key="details", help=_DETAILS_HELP)
+        st.html(_legend(table.categories))
         pages = Grid.pages(table)
         page = st.pagination(pages, key="page", width="stretch") - 1 if pages > 1 else 0
 
@@ -50,7 +58,7 @@ def show_editor(table: Table, model: Model | None) -> None:
     if grid is None or not _still_serves(grid, table, page, details):
         grid = tab.grid = Grid(table, page, details=details)
     with place:
-        _draw(grid, model)
+        _draw(grid, model, draft)
     with st.container(key="clipboard"):
         _catch_pastes(grid)
     if grid.fault:
@@ -64,55 +72,90 @@ def _still_serves(grid: Grid, table: Table, page: int, details: bool) -> bool:
     return alive and (grid.table, grid.page, grid.details) == (table, page, details)
 
 
-def _draw(grid: Grid, model: Model | None) -> None:
+def _column_order(grid: Grid) -> list[str]:
+    """The name, the rating and the rule's; locks where they were asked for; each score with its mark; the rest."""
+    ids = list(grid.headers)
+    at = list(grid.headers.values()).index(grid.table.rating_header)
+    scores = [each for pair in grid.marks.items() for each in pair]
+    return list(dict.fromkeys([ids[0], ids[at], VERDICT, *(ids[at + 1 :] if grid.details else ()), *scores, *ids]))
+
+
+def _draw(grid: Grid, model: Model | None, draft: Trial | None) -> None:
     def take(report: Edits) -> None:
         if edits := grid.take(report):
             act(actions.edit_cells, edits)
 
-    table, act, (frame, overruled) = grid.table, session.actor(), grid.frame(model)
-    name, *others = grid.headers
-    rating = next(column for column, header in grid.headers.items() if header == table.rating_header)
-    text = st.column_config.TextColumn
-    config: dict[str, Any] = {column: _score_column(grid.headers[column]) for column in others}
+    table, act, (frame, tones) = grid.table, session.actor(), grid.frame(model, draft)
+    name, rating, *_ = order = _column_order(grid)
+    text, shown = st.column_config.TextColumn, draft.model if draft else model
+    config: dict[str, Any] = {column: _score_column(header) for column, header in grid.headers.items()}
+    for i, mark in enumerate(grid.marks.values()):
+        wide = _text_width(level_marks(table.categories)) if shown and has_thresholds(shown, i) else 1
+        config[mark] = text(" ", disabled=True, width=wide)
     config[name] = text(table.name_header, pinned=True, width=name_width(frame[name]))
     config[rating] = text(table.rating_header, help=_rating_help(table))
     config[VERDICT] = text(
-        "Rule",
+        "Draft" if draft else "Rule",
         disabled=True,
-        width=min(150, 36 + max(7 * len(label) + 6 * label.count("★") for label in (*table.categories, "Rule "))),
+        width=min(260, 12 + _text_width([*table.categories, "Rule   ", *set(frame[VERDICT])])),
         help="The rating that the rule gives. ≠ marks a project whose own rating it overrules.",
     )
+    least, most = _ROWS_IN_VIEW
     # Styled or not must stay the same for the grid's life: Streamlit takes a change for a new editor, with no edits.
     st.data_editor(
-        frame.style.map(lambda _: _OVERRULED, subset=(overruled, [VERDICT]))
-        if frame.size <= _MOST_STYLED_CELLS
-        else frame,
+        _styled(frame, tones, len(table.categories)) if frame.size <= _MOST_STYLED_CELLS else frame,
         key=bound.value(grid.token, grid.report, take, itemgetter("edited_rows")),
-        column_order=[name, rating, VERDICT, *(column for column in others if column != rating)],
+        column_order=order,
         column_config=config,
+        width="content",
         hide_index=True,
         placeholder="",
         row_height=_ROW_PIXELS,
-        height=_ROWS_IN_VIEW * _ROW_PIXELS + 38,
+        height=min(most, max(least, len(frame) - SPARE_ROWS + 1)) * _ROW_PIXELS + 38,
     )
 
 
+def _styled(frame: pd.DataFrame, tones: np.ndarray, categories: int) -> Any:
+    fills = [f"color: {ON_LEVEL}; background-color: {level_color(level, categories)}" for level in range(categories)]
+    styles = np.array([*fills, _OVERRULED, ""])[tones]  # the other tones count from the end
+    styler = frame.style.apply(lambda _: styles, axis=None, subset=frame.columns[-tones.shape[1] :])
+    # Streamlit still shows the rows that a style hides, and is spared the work of styling them.
+    return styler.format(str).hide(frame.index[(tones == PLAIN).all(axis=1)])
+
+
+def _text_width(texts: Iterable[str]) -> int:
+    return 18 + max(6 * len(text) + 7 * text.count("★") - 2 * text.count("•") for text in texts)
+
+
+def _legend(categories: tuple[str, ...]) -> str:
+    marks = level_marks(categories)
+    chips = "".join(
+        f'<span><i style="background: {level_color(level, len(marks))}">{mark or "&nbsp;"}</i>'
+        f"{html.escape(label) if label != mark else ''}</span>"
+        for level, (mark, label) in enumerate(zip(marks, categories, strict=True))
+    )
+    return f'<p class="legend">On its own, a score reaches {chips}</p>'
+
+
 def _catch_pastes(grid: Grid) -> None:
-    act, dialog = session.actor(), dialogs.current()
-    rating, (name, *others) = grid.table.rating_header, grid.headers.values()
-    others.remove(rating)
+    act, dialog, order = session.actor(), dialogs.current(), _column_order(grid)
 
     def paste(block: dict[str, Any]) -> None:
-        header = [name, rating, others[0], *others][block["column"]]  # from the Rule column, it goes one further
+        # From a read-only column, it goes to the next one.
+        ahead = [grid.headers[each] for each in order[block["column"] :] if each in grid.headers]
+        header = ahead[0] if ahead else grid.table.criteria[-1].name
+        project = None if block["row"] is None else grid.project_at(block["row"])
         try:
-            act(actions.paste, block["text"], None if block["row"] is None else grid.project_at(block["row"]), header)
+            act(actions.paste, without_marks(block["text"]), project, header)
         except NeedsReview as review:
             dialog.show("open")
             dialog.memory["pasted"] = review.sheet
         except InputError as error:
             raise InputError(f"Nothing was pasted. {error.summary}", error.details) from None
 
-    _grid_events(key="grid-events", on_pasted_change=bound.trigger("grid-events", "pasted", paste), height=0)
+    read_only = [place for place, each in enumerate(order) if each not in grid.headers]
+    pasted = bound.trigger("grid-events", "pasted", paste)
+    _grid_events(key="grid-events", data=read_only, on_pasted_change=pasted, height=0)
 
 
 def _sort_projects(table: Table) -> None:

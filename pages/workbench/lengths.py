@@ -11,6 +11,9 @@ from pages.common import bound, session, work
 
 
 def show_lengths(study: Study) -> None:
+    if not study.learnable:
+        st.caption("Rate a few projects first.")
+        return
     asked, act = study.asked, session.actor()
     if not (found := work.answer(_lengths, asked, label="Looking for shorter and closer rules")):
         return

@@ -44,6 +44,10 @@ def open_dialog() -> None:
         if sheet := dialogs.current().memory.get("pasted"):
             _review("paste", "Pasted table", sheet, None)
             return
+        if files := dialogs.current().memory.get("given"):
+            with reporting():
+                _open(files, [])
+            return
         tabs = st.tabs(["A file", "Paste", "An example", "An empty table"], key=dialogs.key("source"))
         for tab, draw in zip(tabs, (_from_files, _from_paste, _from_example, _from_nothing), strict=True):
             with tab, reporting():
@@ -63,9 +67,11 @@ def _from_files() -> None:
         help="CSV, TSV, xlsx, xls or ods; a study file; a saved rule, alone or with a table to sort; "
         "lincs' problem, model and alternatives together; pymcda's CSV.",
     )
-    if not uploads:
-        return
-    files, ids = {each.name: each.getvalue() for each in uploads}, [each.file_id for each in uploads]
+    if uploads:
+        _open({each.name: each.getvalue() for each in uploads}, [each.file_id for each in uploads])
+
+
+def _open(files: dict[str, bytes], ids: list[str]) -> None:
     opened = dialogs.kept("files", ids, lambda: open_files(files, session.current_study()))
     if not isinstance(opened, Upload):
         _offer(opened[0], "file", opened[1])

@@ -38,7 +38,7 @@ def show_findings(study: Study) -> None:
     result, broken = study.current, study.question.broken
     if result is None:
         if not study.due:
-            st.markdown("Double-click a cell to edit it. **Criteria** names the columns and the categories.")
+            st.markdown("Type in the table below, or enter a rule by hand on the card. **Criteria** names the columns.")
     elif findings := _findings(study, result, broken):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.markdown(" ".join(findings), width="stretch")
@@ -53,10 +53,10 @@ def show_findings(study: Study) -> None:
     elif study.standing is Standing.EXAMPLE:
         st.markdown(
             "This app finds the rule behind a committee's ratings. **Open…** your own spreadsheet, "
-            "press **Learn the rule**, or double-click a cell to change it."
+            "press **Learn the rule**, or change a rating in the table below."
         )
     else:
-        st.markdown("Double-click a cell to change it, and the rule follows. Other rules may fit these ratings too.")
+        st.markdown("Change a cell in the table below, and the rule follows. Other rules may fit these ratings too.")
 
 
 def show_outlook(outlook: Outlook | None) -> None:

@@ -36,7 +36,7 @@ def show_settings(settings: Settings) -> None:
             st.caption("With this formulation or completion, the rule is the closest.")
         _choose("method", "Formulation", METHODS, settings.method)
         _choose("completion", "Completion", COMPLETIONS, settings.completion)
-    with rule:
+    with rule, st.expander("Time limit and seed"):
         left, right = st.columns(2)
         limit, seed = min(max(float(settings.time_limit), 0.1), _LONGEST_SECONDS), min(settings.seed, 2**53 - 1)
         left.number_input("Time limit (s)", 0.1, _LONGEST_SECONDS, limit, 10.0, "%g", key=_key("time_limit", limit))

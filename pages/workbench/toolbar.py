@@ -1,4 +1,4 @@
-"""The row of buttons under the headline."""
+"""The row of buttons over the card."""
 
 import streamlit as st
 
@@ -8,7 +8,6 @@ from ncs_core.tables import table_csv, table_xlsx
 from pages.common import bound, session
 from pages.common.downloads import download, report_downloads, study_download
 from pages.workbench import dialogs
-from pages.workbench.lengths import show_lengths
 from pages.workbench.settings import show_settings
 
 
@@ -21,12 +20,6 @@ def show_toolbar(study: Study, model: Model | None) -> None:
         disabled=not study.learnable,
         help="Start afresh from the ratings. A learned rule follows every edit by itself, and predicts as well.",
     )
-    length = st.popover(
-        "Length", icon=":material/straighten:", disabled=not study.learnable, key="length", on_change="rerun"
-    )
-    if length.open:
-        with length, st.container(width=460):
-            show_lengths(study)
     with st.popover("Settings", icon=":material/tune:"), st.container(width=620):
         show_settings(study.settings)
     with st.popover("Download", icon=":material/download:"):

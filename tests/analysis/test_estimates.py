@@ -103,7 +103,8 @@ def test_the_sentence_counts_the_settled_projects_or_points_to_the_next_question
 def test_a_close_call_is_called_one():
     close = Certainty(["reject", "reserve"], {"reject": 0.62, "reserve": 0.37, "fund": 0.01}, "reserve")
     assert (
-        verdict_headline("Tram", "reserve", close) == "Tram is a close call: reserve by this rule, but likelier reject"
+        verdict_headline("Tram", "reserve", close)
+        == "Tram is a close call: “reserve” by this rule, but likelier “reject”"
     )
     assert certainty_sentences(close).endswith("reject 62%, reserve 37%.")
     assert verdict_headline("Tram", "reject", replace(close, verdict="reject")) == "Tram gets reject"

@@ -11,6 +11,7 @@ from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
 PROJECTOR = {"viewport": {"width": 1280, "height": 720}}
 PHONE = {"viewport": {"width": 390, "height": 740}, "has_touch": True, "is_mobile": True}
 PATIENCE_MS = 60_000
+_MORE = ("Scenarios", "Kinds of rule", "Studies", "Lesson", "Experiments")
 
 _IDLE = """() => {
     const app = document.querySelector('[data-testid="stApp"]');
@@ -84,10 +85,34 @@ def visit(page: Page, url: str) -> Page:
     return page
 
 
+def link_to(page: Page, title: str) -> Locator:
+    """In the top bar, whose menu is opened if need be."""
+    if title in _MORE:
+        page.get_by_test_id("stTopNavSection").locator("visible=true").click()
+    return page.get_by_role("link", name=title, exact=True).first
+
+
 def go_to(page: Page, title: str) -> None:
-    """Through the top bar."""
-    page.get_by_role("link", name=title, exact=True).first.click()
+    link_to(page, title).click()
     wait_idle(page)
+
+
+def field(page: Page, label: str) -> Locator:
+    """On the card."""
+    return page.locator(".ncs-card").get_by_role("textbox", name=label, exact=True)
+
+
+def type_on_card(page: Page, label: str, text: str, *, enter: bool = True) -> None:
+    field(page, label).click()
+    page.keyboard.press("Control+a")
+    page.keyboard.type(text)
+    if enter:
+        page.keyboard.press("Enter")
+        wait_idle(page)
+
+
+def handle(page: Page, label: str) -> Locator:
+    return page.get_by_role("slider", name=label, exact=True)
 
 
 def button(page: Page | Locator, name: str) -> Locator:
@@ -160,6 +185,7 @@ def edit_dialog_cell(page: Page, row: int, column: int, text: str) -> None:
 
 def select_cell(page: Page, row: int, column: int, within: Locator | None = None) -> None:
     """Both count from 0. The Workbench's columns are the name, the rating, the rule's rating, then the criteria."""
+    column = column if within else _past_marks(column)
     grid = (within or page.locator(".st-key-grid")).locator("[data-testid=stDataFrame]:visible")
     # The grid ignores a click that comes with no hover before it, and takes one on the selected cell as a wish to edit.
     selected = grid.locator("td[aria-selected=true]")
@@ -195,7 +221,7 @@ def edit_cell(page: Page, row: int, column: int, text: str) -> None:
 
 def cell(page: Page, row: int, column: int) -> Locator:
     """A cell in view, from the grid's copy for screen readers."""
-    return page.locator(f'.st-key-grid [data-testid="glide-cell-{column}-{row}"]')
+    return page.locator(f'.st-key-grid [data-testid="glide-cell-{_past_marks(column)}-{row}"]')
 
 
 def free_design(page: Page) -> None:
@@ -230,6 +256,11 @@ def vote(page: Page, project: str, label: str) -> None:
     shows(page, project)
     button(page.locator(".st-key-ballot"), label).click()
     shows(page, f"Your vote: {label}.")
+
+
+def _past_marks(column: int) -> int:
+    """Each criterion's column is followed by one of marks."""
+    return max(column, 2 * column - 3)
 
 
 def _page_of(element: Page | Locator) -> Page:

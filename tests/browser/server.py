@@ -23,10 +23,18 @@ def free_port() -> int:
 class Server:
     """A server with its store and its log in `folder`. As a context manager it starts, and is killed at the end."""
 
-    def __init__(self, folder: Path, *, share: bool = False, command: Sequence[object] = NCS, cwd: Path = ROOT) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        *,
+        share: bool = False,
+        command: Sequence[object] = NCS,
+        cwd: Path = ROOT,
+        table: Path | None = None,
+    ) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self.data = folder / "data"
-        self.share, self.command, self.cwd = share, command, cwd
+        self.share, self.command, self.cwd, self.table = share, command, cwd, table
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.process: subprocess.Popen[bytes] | None = None
@@ -49,7 +57,7 @@ class Server:
         return re.findall(rf"{re.escape(self.url)}/\?key=\S+", self.log)[-1]
 
     def start(self, *, new_link: bool = False) -> None:
-        words = [*self.command, "app", "--port", self.port, *["--new-link"] * new_link]
+        words = [*self.command, "app", *filter(None, [self.table]), "--port", self.port, *["--new-link"] * new_link]
         words += ["--share", "--address", "127.0.0.1"] * self.share
         env = os.environ | {"NCS_DATA_DIR": str(self.data), "STREAMLIT_SERVER_HEADLESS": "true", "PYTHONUTF8": "1"}
         with self._log.open("ab") as log:

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ncs_core.colors import level_color
 from ncs_core.examples import example, intro_model
-from ncs_core.figures import criterion_stars, level_color, profiles_figure
-from ncs_core.figures.axis import criteria_in_play
+from ncs_core.figures import criterion_stars, profiles_figure
 from ncs_core.figures.labels import spread
 from ncs_core.model import Model
 from ncs_core.problem import ALWAYS, NEVER, Criterion, Direction, Span, Table, stars
@@ -27,10 +27,10 @@ def named(figure, name):
     return next(trace for trace in figure.data if trace.name == name)
 
 
-def band_under(figure, categories, column, y):
-    """The level painted last, and so seen, at this height."""
+def band_under(figure, categories, column, x):
+    """The level painted last, and so seen, at this place."""
     bars = [named(figure, label) for label in categories]
-    return max(level for level, bar in enumerate(bars) if -0.1 <= y - bar.base[column] <= bar.y[column] + 0.1)
+    return max(level for level, bar in enumerate(bars) if -0.1 <= x - bar.base[column] <= bar.x[column] + 0.1)
 
 
 def test_every_score_is_drawn_in_the_band_that_it_earns():
@@ -39,46 +39,52 @@ def test_every_score_is_drawn_in_the_band_that_it_earns():
     for row in range(1, len(table)):
         line = profiles_figure(model, table, chosen=[table.names[row]]).data
         figure = profiles_figure(model, table)
-        heights = next(trace.y for trace in line if trace.type == "scatter" and trace.mode == "lines+markers")
-        assert [band_under(figure, model.categories, i, y) for i, y in enumerate(heights)] == levels[row].tolist()
+        places = next(trace.x for trace in line if trace.type == "scatter" and trace.mode == "lines+markers")
+        assert [band_under(figure, model.categories, i, x) for i, x in enumerate(places)] == levels[row].tolist()
 
 
-def test_a_lower_cost_is_drawn_higher():
+def test_a_lower_cost_is_drawn_further_right():
     cost = Criterion("Cost", Direction.MIN, unit="k€")
     model = Model((cost,), stars(2), ((cost.span(400),),), (Roots(1, (1,)),))
     table = Table.of([cost], np.array([[100], [900]]), stars(2), names=["cheap", "dear"])
     figure = profiles_figure(model, table, chosen=table.names)
-    assert named(figure, "cheap").y[0] > named(figure, "dear").y[0]
-    assert "★★ ≤ 400 k€" in words(figure)
+    assert named(figure, "cheap").x[0] > named(figure, "dear").x[0]
+    assert "★★: ≤ 400 k€" in words(figure)
 
 
 def test_special_thresholds_are_labelled():
     model, table = awkward(5, 5, 3)
-    labels = words(profiles_figure(model, table, chosen=table.names[:1], width=1200))
-    expected = {"2★ always", "5★ never", "4★ ≥ 5.25", "veto 2★ &gt; 900000 k€", "3★ ≥ fair", "2★ ≥ 2", "2★ ≤ 8"}
-    assert expected | {"no score"} <= set(labels)
-    assert sum("plays no part" in label for label in labels) == 1
+    figure = profiles_figure(model, table, chosen=table.names[:1], width=1200)
+    expected = {"3★, 4★: ≥ 5.25", "no 2★: veto &gt; 900000 k€", "3★: ≥ fair", "2★: ≥ 2", "2★: ≤ 8"}
+    assert expected <= set(words(figure))
+    assert len(named(figure, "plays no part").x) == 1
+    assert figure.data[-6].name.endswith("(scores missing)")
+
+
+def test_categories_in_words_name_their_thresholds():
+    model = replace(intro_model(), categories=("reject", "fund", "fund with priority"))
+    assert {"fund: ≥ 4", "fund with priority: ≥ 7"} <= set(words(profiles_figure(model, example("intro"))))
 
 
 def test_overruled_projects_and_ranges_are_marked():
     ranges = [[(Span(3.5, inf), Span(5, inf)), None, None, None], [None] * 4]
     figure = profiles_figure(intro_model(), example("intro"), chosen=["p3"], overruled={"p3"}, ranges=ranges)
     assert named(figure, "p3 (overruled)").line.dash == "dash"
-    assert len(named(figure, "overruled project").x) == 4
+    assert len(named(figure, "overruled project").x) == 3  # c plays no part
     whisker, dots = named(figure, "threshold's range"), named(figure, "project")
-    assert whisker.y[:2] == (dots.y[1], dots.y[0])  # p2 scores 3.5 on a, and p1 scores 5.
+    assert whisker.x[:2] == (dots.x[1], dots.x[0])  # p2 scores 3.5 on a, and p1 scores 5.
 
 
 @pytest.mark.parametrize("upset", [Roots(4, (0b0011,)), Ceilings(4, (0b1101, 0b1110)), Votes(4, (5, 5, 1, 1), 10)])
 def test_idle_criteria_are_found_in_every_form_of_upset(upset):
     model = replace(intro_model(), upsets=(upset, upset))
-    assert criteria_in_play(model) == {0, 1}
-    assert criteria_in_play(replace(model, profiles=((ALWAYS, Span(3, inf), NEVER, NEVER),) * 2)) == {1}
+    assert model.in_play == 0b11
+    assert replace(model, profiles=((ALWAYS, Span(3, inf), NEVER, NEVER),) * 2).in_play == 0b10
 
 
-@given(st.lists(st.floats(0, 100), max_size=10))
+@given(st.lists(st.floats(0, 100), min_size=1, max_size=10))
 def test_spread_labels_keep_their_gap_and_stay_inside(wanted):
-    places = spread(sorted(wanted), 10, 0, 100)
+    places = spread(sorted(wanted), [10] * len(wanted), 0, 100)
     assert all(high - low > 9.999 for low, high in pairwise(places))
     assert all(-0.001 < place < 100.001 for place in places)
 

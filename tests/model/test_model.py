@@ -140,7 +140,7 @@ def test_assign_names_what_it_cannot_read():
 def test_the_rule_in_words_leaves_out_idle_criteria():
     model = with_veto(with_votes(intro_model(), [1, 1, 0, 2], [3, 3]), 1, 2, Span(2, np.inf))
     assert model.describe().splitlines()[:6] == [
-        "A project gets ★★★ with 3 points or more:",
+        "A project gets ★★★ if it earns 3 points or more:",
         "  - d at least 8: 2 points",
         "  - a at least 7: 1 point",
         "  - b at least 8: 1 point",

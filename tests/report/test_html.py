@@ -31,10 +31,12 @@ def test_it_has_every_part_and_keeps_text_as_text():
         "Rules that fit give",
         "On new projects it should be right about",
         "with their plausible ranges",
-        "<th>seed</th>",
+        "<th>Overruling ratings</th><td>Allowed</td>",
     ):
         assert part in report
-    assert report.count('class="plotly-graph-div"') == 3
+    body = report.partition("<body>")[2]
+    assert body.index('class="ncs-card"') < body.index("How sure?") < body.index("<h2>")
+    assert not re.search(r">(None|False|True)<", body)
 
 
 def test_what_is_not_proven_in_time_is_marked():

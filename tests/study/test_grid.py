@@ -3,7 +3,9 @@ import pytest
 
 from ncs_core.errors import StaleRevision
 from ncs_core.problem import Criterion, Table, stars
+from ncs_core.study.changes import SetThreshold
 from ncs_core.study.grid import ROWS_A_PAGE, SPARE_ROWS, VERDICT, Grid
+from ncs_core.study.verdicts import OVERRULED, PLAIN, without_marks
 
 NAME, A, B, RATING, LOCKED, CONFIDENCE = "c0", "c1", "c2", "c5", "c6", "c7"
 
@@ -40,8 +42,8 @@ def test_verdicts_stay_beside_their_rows_as_rows_come_and_go(intro):
     grid = Grid(intro.table)
     top = {f"c{column}": "9" for column in range(1, 5)}
     grid.take({1: dict.fromkeys(grid.headers), 2: {RATING: "1"}, 8: top})
-    frame, overruled = grid.frame(intro.model)
-    assert np.flatnonzero(overruled).tolist() == [2]
+    frame, tones = grid.frame(intro.model)
+    assert np.flatnonzero(tones[:, 0] == OVERRULED).tolist() == [2]
     assert frame[VERDICT][:9].tolist() == ["★★", "", "≠ ★★", "★★", "★★★", "★", "", "", "★★★"]
     assert frame[NAME][8] == grid.table.names[-1] != ""
     assert set(grid.frame(None)[0][VERDICT]) == {""}
@@ -80,3 +82,18 @@ def test_the_grid_knows_whether_its_latest_edit_was_refused(intro):
     assert grid.take({0: {A: "nine"}}) is None and grid.last_refused
     assert grid.take({0: {A: "nine", B: "1"}}).cells == [("p1", "b", "6", "1")]
     assert grid.fault and not grid.last_refused
+
+
+def test_the_marks_are_the_stars_of_the_talk_and_stay_out_of_a_paste(intro):
+    grid = Grid(intro.table)
+    frame, tones = grid.frame(intro.model)
+    marks = frame[list(grid.marks.values())][:3].map(lambda mark: mark.count("★"))
+    assert marks.to_numpy().tolist() == [[2, 2, 3, 2], [1, 1, 2, 3], [3, 1, 1, 2]]
+    assert tones[1].tolist() == [0, 0, 0, PLAIN, 2]
+    copied = frame[["m1", "c2", "m2", "c3", "m3"]][:2].to_csv(sep="\t", header=False, index=False, lineterminator="\n")
+    assert without_marks(copied) == "6\t6\n1\t3\n"
+
+
+def test_the_verdicts_follow_a_draft(intro):
+    frame, _ = Grid(intro.table).frame(intro.model, intro.trial.then(SetThreshold("d", "★★★", "8.6")))
+    assert frame[VERDICT][3:5].tolist() == ["★★", "≠ ★★★ → ★★"]

@@ -30,13 +30,21 @@ def many_models() -> None:
             )
             forced = forced_upsets(model, worked.rated())
             diagram = hasse(
-                model, project, 0, forced=forced, chosen=project.names, dark=is_dark(), width=400, legend=False
+                model,
+                project,
+                0,
+                forced=forced,
+                chosen=project.names,
+                whole=True,
+                dark=is_dark(),
+                width=400,
+                legend=False,
             )
             chart(diagram.figure, key=f"completion-{name}")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(
-            "Filled: sufficient. Diamond: minimal. ?: left open. "
-            "Thick ring: where the new project reaches ★★; thin ring: ★★★."
+            "Filled: sufficient. Bold rim: minimal. ?: left open. "
+            "Thick blue frame: where the new project reaches ★★; thin frame: ★★★."
         )
         st.button("Draw Trand again", on_click=_draw_again, icon=":material/casino:")
 

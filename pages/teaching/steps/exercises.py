@@ -6,7 +6,7 @@ from ncs_core.examples import intro_model
 from ncs_core.lesson import worked
 from ncs_core.lesson.exercises import Exercise
 from ncs_core.lesson.exercises import exercises as all_exercises
-from pages.common.widgets import show_rule
+from pages.common.widgets import show_sentences
 from pages.teaching.steps.parts import show_table
 
 
@@ -15,7 +15,7 @@ def exercises() -> None:
     with left:
         show_table(worked.rated().to_frame())
         with st.container(key="rule"):
-            show_rule(intro_model())
+            show_sentences(intro_model())
     with right:
         for number, exercise in enumerate(all_exercises(), 1):
             with st.container(border=True, key=f"exercise-{number}"):

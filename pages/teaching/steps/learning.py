@@ -8,7 +8,7 @@ from ncs_core.learning.result import Result
 from ncs_core.lesson import worked
 from ncs_core.lesson.hints import hint
 from ncs_core.model import Model
-from pages.common.charts import chart
+from pages.common.charts import clickable_hasse
 from pages.common.widgets import is_dark
 from pages.teaching.steps.parts import boundary_choice, scored_stars, show_table, threshold_sliders
 
@@ -38,11 +38,15 @@ def by_hand() -> None:
     model = worked.built(threshold_sliders(sliders, state["learning-start"]), kept.upsets[0])
     _keep(model)
     result = Result.of(model, table)
+
+    def click(mask: int) -> None:
+        _keep(worked.toggled(state["learning-model"], mask))
+
     left, right = st.columns(2, gap="large")
     with left:
         boundary = boundary_choice("learning")
-        diagram = hasse(model, table, boundary, overruled=result.overruled, dark=is_dark(), width=560)
-        chart(diagram.figure, key="learning-diagram", on_click=lambda mask: _keep(worked.toggled(model, int(mask))))
+        diagram = hasse(model, table, boundary, overruled=result.overruled, whole=True, dark=is_dark(), width=560)
+        clickable_hasse(diagram, click, key="learning-diagram")
     with right:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"**{len(table) - len(result.overruled)} of {len(table)} restored**", width="stretch")

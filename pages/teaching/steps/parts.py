@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import pandas as pd
 import streamlit as st
 
-from ncs_core.figures import ON_LEVEL, criterion_stars, level_color
+from ncs_core.colors import ON_LEVEL, level_color
+from ncs_core.figures import criterion_stars
 from ncs_core.lesson import worked
 from ncs_core.model import Model
 from ncs_core.problem import Table

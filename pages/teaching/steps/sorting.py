@@ -6,7 +6,7 @@ import streamlit as st
 from ncs_core.examples import intro_model
 from ncs_core.figures import hasse, profiles_figure
 from ncs_core.lesson import worked
-from pages.common.charts import chart
+from pages.common.charts import chart, clickable_hasse
 from pages.common.widgets import is_dark
 from pages.teaching.steps.parts import boundary_choice, criterion_sliders, scored_stars, show_table, threshold_sliders
 
@@ -42,7 +42,7 @@ def stars() -> None:
     left, right = st.columns(2, gap="large")
     with right:
         show_table(scored_stars(model, table).iloc[:, : len(table.criteria)])
-        chosen = st.pills("Draw across the axes", table.names, selection_mode="multi", default=["p1"])
+        chosen = st.pills("Draw across the profiles", table.names, selection_mode="multi", default=["p1"])
     with left:
         chart(profiles_figure(model, table, chosen=chosen, dark=is_dark(), width=560), key="stars-profiles")
 
@@ -50,8 +50,8 @@ def stars() -> None:
 def coalitions() -> None:
     model = st.session_state.setdefault("coalitions-model", intro_model())
 
-    def click(mask: str) -> None:
-        st.session_state["coalitions-model"] = worked.toggled(model, int(mask))
+    def click(mask: int) -> None:
+        st.session_state["coalitions-model"] = worked.toggled(st.session_state["coalitions-model"], mask)
 
     st.markdown(
         "A project gets ★★ when the criteria on which it reaches ★★ form a **sufficient coalition**, and ★★★ likewise. "
@@ -72,6 +72,6 @@ def coalitions() -> None:
     with above:
         show_table(scored_stars(model, table).drop(columns=["Committee", "Verdict"]))
     with left:
-        diagram = hasse(model, table, boundary_choice("coalitions"), dark=is_dark(), width=560)
-        chart(diagram.figure, key="coalitions-diagram", on_click=click)
+        diagram = hasse(model, table, boundary_choice("coalitions"), whole=True, dark=is_dark(), width=560)
+        clickable_hasse(diagram, click, key="coalitions-diagram")
         st.caption(diagram.note)

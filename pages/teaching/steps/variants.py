@@ -10,7 +10,7 @@ from ncs_core.lesson.variants import KINDS, misjudged, trade
 from ncs_core.problem import Table
 from ncs_core.text import listed
 from pages.common.charts import chart
-from pages.common.widgets import is_dark, show_rule
+from pages.common.widgets import is_dark, show_sentences
 from pages.teaching.steps.parts import criterion_sliders
 
 
@@ -50,8 +50,8 @@ def _tiny_tables() -> None:
         if current == table:
             st.info(kind.why)
         if model := results[name].model:
-            with st.container(key="rule"):
-                show_rule(model)
+            with st.container(key="sentences"):
+                show_sentences(model)
 
 
 def _no_weights() -> None:
@@ -59,7 +59,7 @@ def _no_weights() -> None:
     upset = model.upsets[0]
     left, right = st.columns(2, gap="large")
     with left:
-        chart(hasse(model, worked.rated().take([]), 0, dark=is_dark(), width=560).figure, key="no-weights")
+        chart(hasse(model, worked.rated().take([]), 0, whole=True, dark=is_dark(), width=560).figure, key="no-weights")
     with right:
         st.markdown("This is Tmax from step 6. **Try to find points** that make exactly these coalitions sufficient.")
         weights = criterion_sliders("votes", "Points of **{}**", [1] * 4, 5.0, 1.0)

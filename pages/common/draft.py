@@ -14,10 +14,15 @@ _KEPT = 100
 
 @dataclass
 class Draft:
-    """Like a scenario, it outlasts edits and renames of the study that it is tried on."""
+    """Like a scenario, it outlasts edits and renames of the study that it is tried on.
+
+    `past` has its earlier changes, back to the study's last edit: Undo takes those back first.
+    """
 
     study: Study
+    revision: int
     changes: tuple[Change, ...] = ()
+    past: tuple[tuple[Change, ...], ...] = ()
 
     @property
     def trial(self) -> Trial:
@@ -27,10 +32,19 @@ class Draft:
         start, changes = self.study.trial, self.changes
         if self.study.last_model is None and start.then(change).sets_rule and not self.trial.sets_rule:
             changes = (SetRule(start.model), *changes)  # so that a rule learned later adds nothing to it
-        self.changes = start.amended(changes, change)
+        self.become(start.amended(changes, change))
 
-    def reset(self) -> None:
-        self.changes = ()
+    def become(self, changes: tuple[Change, ...]) -> None:
+        if changes != self.changes:
+            self.changes, self.past = changes, (*self.past[-_KEPT:], self.changes)
+
+    def undo(self) -> None:
+        if self.past:
+            self.changes, self.past = self.past[-1], self.past[:-1]
+
+    def close(self) -> None:
+        """Once it is adopted or kept."""
+        self.changes = self.past = ()
 
 
 _latest: dict[tuple[str, int], Draft] = {}  # by owner and study, for a tab to start from after a reload
@@ -38,7 +52,7 @@ _latest: dict[tuple[str, int], Draft] = {}  # by owner and study, for a tab to s
 
 def current_draft() -> Draft:
     desk = session.desk()
-    latest = _latest.pop((desk.owner, desk.saved.id), None) or Draft(desk.study)
+    latest = _latest.pop((desk.owner, desk.saved.id), None) or Draft(desk.study, desk.saved.revision)
     draft: Draft = st.session_state.setdefault(f"draft-{desk.saved.id}", replace(latest))
     _latest[desk.owner, desk.saved.id] = draft
     for old in list(_latest)[:-_KEPT]:
@@ -46,5 +60,7 @@ def current_draft() -> Draft:
     if draft.changes and draft.study.table != desk.study.table:
         renames = Renames.between(draft.study.table, desk.study.table)
         draft.changes = tuple(renames.followed(each, desk.study.table) for each in draft.changes)
-    draft.study = desk.study
+    if draft.revision != desk.saved.revision:
+        draft.past = ()
+    draft.study, draft.revision = desk.study, desk.saved.revision
     return draft

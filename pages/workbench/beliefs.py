@@ -6,40 +6,25 @@ import streamlit as st
 
 from ncs_core.constraints import Coalition, Constraint, Heavier, Required, Threshold
 from ncs_core.problem import Table
-from ncs_core.study import actions
+from ncs_core.study import Study, actions
 from ncs_core.tables.typed_input import parse_amount
-from ncs_core.text import some_of
 from pages.answers.limits import show_removable
-from pages.common import bound, session, work
-from pages.common.widgets import escape_markdown, show_rule
+from pages.common import bound, session
 
 Reader = Callable[[], Constraint]
 
 
-def show_beliefs() -> None:
-    study, act = session.current_study(), session.actor()
-    st.header("What does the committee believe about its rule?", anchor=False)
-    left, right = st.columns(2, gap="large")
-    with left:
-        kinds = {"Required criterion": _required, "Threshold": _threshold, "Coalition": _coalition, "Weights": _heavier}
-        kind = st.segmented_control(
-            "Belief", kinds, default="Required criterion", required=True, label_visibility="collapsed"
-        )
-        if kind == "Weights" and not study.settings.additivity:
-            st.info("Only a rule with weights has any to compare. Adopt MR-Sort under Kinds of rule first.")
-        else:
-            with st.form(f"belief-{kind}"):
-                read = kinds[kind](study.table)
-                bound.submit("Add the belief", lambda: act(actions.add_constraint, read()), type="primary")
-        show_removable(study.constraints, actions.withdraw, study.question.broken)
-    with right:
-        if (model := work.current_model()) and (result := study.current):
-            st.subheader(escape_markdown(study.headline), anchor=False)
-            if result.overruled:
-                st.markdown(f":red[**Overruled:**] {escape_markdown(some_of(result.overruled, 8))}")
-                st.page_link("pages/answers/conflicts.py", label="See the ways out", icon=":material/arrow_forward:")
-            with st.container(key="rule"):
-                show_rule(model)
+def show_beliefs(study: Study) -> None:
+    act = session.actor()
+    kinds = {"Required criterion": _required, "Threshold": _threshold, "Coalition": _coalition, "Weights": _heavier}
+    kind = st.radio("What does the committee believe? Every learned rule will keep to it.", kinds, horizontal=True)
+    if kind == "Weights" and not study.settings.additivity:
+        st.info("Only a rule with weights has any to compare. Choose **Points** under Settings first.")
+    else:
+        with st.form(f"belief-{kind}"):
+            read = kinds[kind](study.table)
+            bound.submit("Add the belief", lambda: act(actions.add_constraint, read()), type="primary")
+    show_removable(study.constraints, actions.withdraw, study.question.broken)
 
 
 def _names(table: Table) -> list[str]:
@@ -51,10 +36,11 @@ def _category(table: Table) -> str | None:
 
 
 def _required(table: Table) -> Reader:
-    criterion, category = (
-        st.selectbox("No project gets by without reaching its threshold on", _names(table)),
-        _category(table),
-    )
+    with st.container(horizontal=True):
+        criterion, category = (
+            st.selectbox("No project gets by without the threshold on", _names(table)),
+            _category(table),
+        )
     return lambda: Required(criterion, category=category)
 
 

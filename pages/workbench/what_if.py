@@ -1,24 +1,41 @@
-"""The controls that change a draft."""
+"""The changes to a draft that are typed or picked, and all that the draft would do."""
 
 from functools import partial
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
+from ncs_core.analysis import compare_models
 from ncs_core.model.edits import blank_model
 from ncs_core.problem import ALWAYS, Direction
-from ncs_core.study.changes import SetCoalition, SetPoints, SetRating, SetRule, SetScore, SetThreshold, Trial
+from ncs_core.study.changes import SetCoalition, SetRating, SetRule, SetScore, SetThreshold, Trial
 from ncs_core.tables.typed_input import score_text, span_text
-from ncs_core.upsets import Votes, members
-from pages.answers.draft import Draft
+from ncs_core.upsets import members
 from pages.common import bound
-from pages.common.widgets import escape_markdown, pick_projects_from
+from pages.common.differences import show_changes, show_differences
+from pages.common.draft import Draft
+from pages.common.widgets import escape_markdown, pick_projects_from, views
 
 _NOT_RATED = "not rated"
 
 
-def threshold_controls(draft: Draft, trial: Trial, *, veto: bool = False) -> None:
+def show_what_if(draft: Draft) -> None:
+    start, trial = draft.study.trial, draft.trial
+    match views("what-if", "Score or rating", "Threshold", "Veto", "Coalition"):
+        case "Threshold":
+            _threshold(draft, trial)
+        case "Veto":
+            _threshold(draft, trial, veto=True)
+        case "Coalition":
+            _coalition(draft, trial)
+        case _:
+            _project(draft, trial)
+    if draft.changes:
+        show_changes(trial)
+        show_differences(compare_models(start.model, trial.model, start.table, trial.table))
+
+
+def _threshold(draft: Draft, trial: Trial, *, veto: bool = False) -> None:
     model = trial.model
     with st.container(horizontal=True):
         i = _pick_criterion(trial, "stretch" if len(model.boundaries) <= 2 else 600)
@@ -38,13 +55,14 @@ def threshold_controls(draft: Draft, trial: Trial, *, veto: bool = False) -> Non
     if veto:
         hint = ", and press Enter. Leave it blank for no veto. A score that reaches the threshold is never vetoed."
     else:
-        hint = ", always or never, and press Enter. Or click a coalition in the diagram."
+        hint = ", always or never, and press Enter."
     st.caption(escape_markdown(f"Type {example}{hint}"))
 
 
-def coalition_controls(draft: Draft, trial: Trial, category: str | None) -> None:
+def _coalition(draft: Draft, trial: Trial) -> None:
     names = [each.name for each in trial.model.criteria]
     chosen = st.multiselect("These criteria together", names, select_all=False)
+    category = st.selectbox("For", trial.model.categories[1:], index=None, placeholder="Every category")
     criteria = tuple(name for name in names if name in chosen)
     with st.container(horizontal=True):
         for label, sufficient in (("are enough", True), ("are not enough", False)):
@@ -54,40 +72,10 @@ def coalition_controls(draft: Draft, trial: Trial, category: str | None) -> None
         bound.button("Start from a blank rule", draft.add, SetRule(blank_model(trial.table)), help=hint)
 
 
-def points_controls(draft: Draft, trial: Trial) -> None:
-    model, names = trial.model, tuple(each.name for each in trial.model.criteria)
-    votes = [each for each in model.upsets if isinstance(each, Votes)]
-    # Keyed by the draft, so that Reset also drops what was typed.
-    with st.form(f"points-{hash(draft.changes)}", border=False):
-        typed = st.data_editor(
-            pd.DataFrame({"Criterion": names, "Points": votes[0].weights if votes else 1}),
-            hide_index=True,
-            disabled=["Criterion"],
-            row_height=27,
-            height=38 + 27 * min(6, len(names)),
-            column_config={
-                "Points": st.column_config.NumberColumn(min_value=0, max_value=10**9, step=1, required=True)
-            },
-        )
-        points = tuple(typed["Points"].fillna(0).astype(int).tolist())
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            needed = tuple(
-                st.number_input(
-                    escape_markdown(f"Needed for {label}"),
-                    min_value=0,
-                    max_value=10**11,
-                    value=max(0, votes[h].needed) if votes else len(names) // 2 + 1,
-                    width=130,
-                )
-                for h, label in enumerate(model.categories[1:])
-            )
-            bound.submit("Use these points", partial(draft.add, SetPoints(names, (points, needed))))
-
-
-def project_controls(draft: Draft, trial: Trial) -> None:
+def _project(draft: Draft, trial: Trial) -> None:
     table = trial.table
     if not len(table):
-        st.caption("Add a project on the Workbench first.")
+        st.caption("Add a project to the table first.")
         return
     with st.container(horizontal=True):
         project = st.selectbox("Project", pick_projects_from(table), key="tried-project")

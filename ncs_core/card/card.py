@@ -1,0 +1,125 @@
+"""What stands on the card."""
+
+from dataclasses import dataclass
+from math import comb
+from typing import TYPE_CHECKING
+
+from ncs_core.problem import ALWAYS, NEVER
+from ncs_core.upsets import Upset, Votes, complements, everyone, members
+from ncs_core.words.rule import vetoed_scores
+
+if TYPE_CHECKING:
+    from ncs_core.model.sorter import Sorter
+
+UNUSED = "–"
+_ROWS_UNFOLDED = 10
+_MOST_DOT_COLUMNS = 12
+
+
+@dataclass(frozen=True)
+class Dots:
+    """The minimal sufficient coalitions. With `one_of_each`, groups that must each have a member reach its threshold.
+
+    cut: there are more than these.
+    """
+
+    coalitions: tuple[int, ...]
+    one_of_each: bool = False
+    cut: bool = False
+
+    @classmethod
+    def of(cls, upset: Upset) -> Dots:
+        roots = upset.minimal()
+        if roots is not None and len(roots) <= _MOST_DOT_COLUMNS:
+            return cls(tuple(sorted(roots, key=members)))
+        ceilings = upset.maximal_insufficient()
+        if ceilings is not None and len(ceilings) <= _MOST_DOT_COLUMNS:
+            return cls(tuple(sorted(complements(ceilings, upset.size), key=members)), one_of_each=True)
+        return cls((roots or ())[:_MOST_DOT_COLUMNS], cut=True)
+
+
+@dataclass(frozen=True)
+class Cell:
+    """`plays` is False where the threshold cannot change a rating."""
+
+    threshold: str
+    plays: bool
+    veto: str
+
+
+@dataclass(frozen=True)
+class Column:
+    """A category. `own` has its points or dots, unless the card has them for all. `cells` go by criterion."""
+
+    label: str
+    cells: tuple[Cell, ...]
+    own: Votes | Dots | None
+    needed: str
+
+
+@dataclass(frozen=True)
+class Card:
+    """`shared` has the points or dots of all categories."""
+
+    columns: tuple[Column, ...]
+    shared: Votes | Dots | None
+
+    @classmethod
+    def of(cls, model: Sorter) -> Card:
+        """Thresholds of "always" and "never" are worked into what each category needs, unless that gets too long."""
+        upsets = [model.effective_upset(boundary) for boundary in model.boundaries]
+        keys = [each if isinstance(each, Votes) else Dots.of(each) for each in upsets]
+        shared: Votes | Dots | None = keys[0] if len(set(keys)) == 1 else None
+        as_written = False
+        if isinstance(first := model.upsets[0], Votes) and model.family.additivity:
+            shared, as_written = first, bool(first.interactions)
+        elif shared is None and model.family.shares_upset and _dot_columns(keys) > _MOST_DOT_COLUMNS:
+            shared, as_written = Dots.of(first), True
+        columns = []
+        for boundary, key in enumerate(keys):
+            needed = _needed(upsets[boundary], key)
+            if as_written and shared and model.playing[boundary]:
+                needed = _needed(upset := model.upsets[boundary], upset if isinstance(upset, Votes) else shared)
+            cells = tuple(_cell(model, boundary, i, as_written) for i in range(len(model.criteria)))
+            columns.append(Column(model.categories[boundary + 1], cells, None if shared else key, needed))
+        return cls(tuple(columns), shared)
+
+    @property
+    def keys(self) -> list[Votes | Dots]:
+        return [key for key in (self.shared, *(column.own for column in self.columns)) if key]
+
+
+def criteria_shown(model: Sorter, also: int = 0) -> list[int]:
+    """All of a few criteria. Of many, those that play a part and those of the mask `also`."""
+    size = len(model.criteria)
+    return members(everyone(size) if size <= _ROWS_UNFOLDED else model.in_play | also or everyone(size))
+
+
+def _dot_columns(keys: list[Votes | Dots]) -> int:
+    return sum(len(key.coalitions) for key in keys if isinstance(key, Dots))
+
+
+def _cell(model: Sorter, boundary: int, column: int, as_written: bool) -> Cell:
+    criterion, span = model.criteria[column], model.profiles[boundary][column]
+    tolerated = model.tolerated[boundary][column] if model.tolerated else ALWAYS
+    plays = bool((model.upsets[boundary].in_play() if as_written else model.playing[boundary]) >> column & 1)
+    text = {ALWAYS: "any score" if plays else UNUSED, NEVER: "never" if plays else UNUSED}.get(span)
+    veto = "" if tolerated == ALWAYS else f"veto {vetoed_scores(criterion, tolerated)}"
+    return Cell(text or criterion.sign(span), plays, veto)
+
+
+def _needed(upset: Upset, key: Votes | Dots) -> str:
+    if everyone(upset.size) not in upset:
+        return "out of reach"
+    if 0 in upset:
+        return "nothing"
+    if isinstance(key, Votes):
+        return f"{key.needed:,} point{'' if key.needed == 1 else 's'}"
+    if key.one_of_each:
+        return "a dot of each column"
+    sizes, playing = {each.bit_count() for each in key.coalitions}, upset.in_play().bit_count()
+    if sizes == {playing}:
+        return {1: "this one", 2: "both"}.get(playing, f"all {playing}")
+    if len(sizes) == 1 and not key.cut and len(key.coalitions) == comb(playing, size := min(sizes)):
+        return f"any {size} of these {playing}"
+    return "one whole column of dots"

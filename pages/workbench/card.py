@@ -1,0 +1,43 @@
+"""The card, whose numbers can be typed over."""
+
+from ncs_core.card.html import card_html
+from ncs_core.errors import Undecided
+from ncs_core.learning import as_votes
+from ncs_core.model import Model
+from ncs_core.model.edits import with_votes
+from ncs_core.study.changes import SetPoints, SetThreshold, points_change
+from ncs_core.tables.typed_input import parse_points, span_text
+from pages.common import bound
+from pages.common.draft import Draft
+from pages.common.touch import touchable
+
+_SECONDS_TO_WEIGH = 2
+
+
+def show_card(draft: Draft) -> None:
+    def typed(field: list[str], text: str) -> None:
+        match field:
+            case ["threshold", criterion, category]:
+                draft.add(SetThreshold(criterion, category, text.strip()))
+            case ["points", criterion]:
+                draft.add(points_change(draft.trial.model, criterion=criterion, to=parse_points(text)))
+            case ["needed", category]:
+                draft.add(points_change(draft.trial.model, category=category, to=parse_points(text)))
+
+    model = draft.trial.model
+    if not model.criteria:
+        return
+    card = card_html(model, sentences=False, before=draft.study.trial.model, typed=span_text)
+    touchable("card", f'<div class="outdated">{card}</div>' if draft.study.due else card, typed)
+    if model.family.additivity != 1:
+        hint = "Draft a rule with points: the same rule if points can express it, and otherwise one point each."
+        bound.button("Use points instead", lambda: draft.add(_in_points(draft.trial.model)), type="tertiary", help=hint)
+
+
+def _in_points(model: Model) -> SetPoints:
+    try:
+        weighted = as_votes(model, time_limit=_SECONDS_TO_WEIGH) if model.in_play else None
+    except Undecided:
+        weighted = None
+    points = [int(not model.in_play or model.in_play >> i & 1) for i in range(len(model.criteria))]
+    return SetPoints.of(weighted or with_votes(model, points, [sum(points) // 2 + 1] * len(model.boundaries)))

@@ -1,0 +1,91 @@
+"""The profiles, whose thresholds can be dragged."""
+
+from collections.abc import Iterator
+
+import streamlit as st
+
+from ncs_core.analysis import Outlook
+from ncs_core.card.card import criteria_shown
+from ncs_core.colors import level_color
+from ncs_core.figures import profiles_figure
+from ncs_core.figures.strips import PARKING, Strip, strips_of
+from ncs_core.problem import ALWAYS, NEVER
+from ncs_core.study.changes import SetThreshold, Trial
+from ncs_core.study.stops import Handle, handles_of
+from ncs_core.tables.typed_input import span_text
+from ncs_core.text import quoted
+from ncs_core.words.answers import effect_lines
+from pages.common import work
+from pages.common.charts import touchable_chart
+from pages.common.draft import Draft
+from pages.common.touch import element
+from pages.workbench.marked import marked_projects
+
+# Up to this many scores, the handles are worked out in less time than handing them to a worker takes.
+_FEW_SCORES = 20_000
+_WAIT = 0.1
+
+
+def show_profiles(draft: Draft, outlook: Outlook | None) -> None:
+    start, trial = draft.study.trial, draft.trial
+    model, table, place = trial.model, trial.table, st.container()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption("Drag a handle, or use the arrow keys, to try another threshold.", width=230)
+        marks = marked_projects(trial)
+    columns = tuple(criteria_shown(model, start.model.in_play | model.differing(start.model)))
+    if table.scores.size <= _FEW_SCORES:
+        handles = handles_of(start, draft.changes, columns)
+    else:
+        handles = work.aside(handles_of, start, draft.changes, columns, wait=_WAIT) or []
+    ranges = outlook.ranges if outlook else None
+    figure = profiles_figure(model, table, ranges=ranges, plausible=True, columns=columns, **marks)
+    strips = {each.column: each for each in strips_of(model, table.scores, columns, marks["width"])[0]}
+    sliders = (_slider(each, strips[each.column], trial, marks["width"]) for each in handles)
+    with place:
+        touchable_chart(
+            figure, marks["width"], sliders, lambda act, to: draft.add(SetThreshold(act[0], act[1], to)), key="profiles"
+        )
+
+
+def _slider(handle: Handle, strip: Strip, trial: Trial, width: int) -> str:
+    model, criterion = trial.model, strip.axis.criterion
+    label, span = model.categories[handle.boundary + 1], handle.spans[handle.at]
+    name = f"{criterion.name} for {quoted(label)}{', upper end' if handle.upper else ''}"
+    outcomes: dict[str, int] = {}
+    stops = []
+    for x, each, outcome in zip(_places(handle, strip), handle.spans, _outcomes(handle, trial), strict=True):
+        number = outcomes.setdefault(outcome, len(outcomes))
+        stops.append([round(100 * x / width, 2), span_text(criterion, each), criterion.sign(each), number])
+    color = level_color(handle.boundary + 1, len(model.categories))
+    return element(
+        "div",
+        **{"class": "parked" if span in (ALWAYS, NEVER) else ""},
+        role="slider",
+        tabindex=0,
+        style=f"left: {stops[handle.at][0]}%; bottom: {strip.y}px; --color: {color}",
+        aria_label=name,
+        aria_valuemin=0,
+        aria_valuemax=len(stops) - 1,
+        aria_valuenow=handle.at,
+        aria_valuetext=criterion.sign(span),
+        data_act=[criterion.name, label, handle.upper],
+        data_stops=stops,
+        data_outcomes=list(outcomes),
+        data_tip=f"{name}: {criterion.sign(span)}",
+    )
+
+
+def _places(handle: Handle, strip: Strip) -> Iterator[float]:
+    places = strip.axis.stretches(handle.spans)[:, int(handle.upper)].tolist()
+    for span, place in zip(handle.spans, places, strict=True):
+        aside = -1 if span == ALWAYS and not handle.upper else int(span in (ALWAYS, NEVER))
+        yield strip.x(place) + aside * PARKING / 2
+
+
+def _outcomes(handle: Handle, trial: Trial) -> Iterator[str]:
+    known: dict[tuple[bytes, ...], str] = {}
+    for effect in handle.effects:
+        key = effect.moved.tobytes(), effect.levels.tobytes(), effect.broken.tobytes()
+        if key not in known:
+            known[key] = "\n".join(effect_lines(effect, trial.table))
+        yield known[key]
