@@ -33,6 +33,7 @@ const within = (node, selector) => (node.closest ? node : node.parentElement)?.c
 const visible = node => within(node, '[data-testid="stMain"]') && !within(node, 'canvas');
 new MutationObserver(changes => {
     const drew = changes.some(each => each.type !== 'attributes' && visible(each.target));
+    if (document.querySelector('.ncs-card')) watch.card ??= performance.now();
     if (drew || document.querySelector(busy)) watch.changed = performance.now();
 }).observe(document, {subtree: true, childList: true, characterData: true, attributeFilter: ['data-stale']});
 """
@@ -52,7 +53,7 @@ def _tour(page: Page, clean: Path, noisy: Path, table: Table) -> Iterator[tuple[
         return _repaint(page, driver.button(page, name).last.click)
 
     def link(name: str) -> float:
-        return _repaint(page, page.get_by_role("link", name=name, exact=True).first.click)
+        return _repaint(page, driver.link_to(page, name).click)
 
     def enter(label: str, text: str) -> float:
         box = page.get_by_role("textbox", name=label).first
@@ -73,14 +74,15 @@ def _tour(page: Page, clean: Path, noisy: Path, table: Table) -> Iterator[tuple[
     yield "Edit a rating, which moves the rule", median(edits)
     yield "Undo", click("Undo")
     yield "Learn the rule", click("Learn the rule")
+    page.locator(".stage [role=slider]:not(.parked)").first.focus()
+    yield "Move a threshold", median(_repaint(page, lambda: page.keyboard.press("ArrowRight")) for _ in range(5))
+    driver.click(page, "Drop")
     yield "Hasse diagram", click("Hasse diagram")
     driver.click(page, "Profiles")
     if len(table) < 10_000:
         yield "Projects: one project", link("Projects")
         yield "Projects: what to discuss next", click("What to discuss next")
         driver.click(page, "One project")
-        driver.go_to(page, "What if")
-        yield "What if: move a threshold", enter("For ★★,", "0.45")
         driver.go_to(page, "Portfolio")
         yield "Portfolio: selection and budget curve", enter("Amount", str(len(table) // 8))
         yield "Kinds of rule", link("Kinds of rule")
@@ -107,7 +109,8 @@ def actions() -> Rows:
                 page = browser.new_context(**driver.PROJECTOR).new_page()
                 page.add_init_script(_STOPWATCH)
                 driver.visit(page, server.url).locator(".js-plotly-plot").wait_for()
-                times = {"Start the server": started, "First page": page.evaluate("watch.changed / 1000")}
+                card, whole = page.evaluate("[watch.card / 1000, watch.changed / 1000]")
+                times = {"Start the server": started, "First page: the card": card, "First page: all of it": whole}
                 page.wait_for_timeout(3000)
                 times |= dict(_tour(page, *paths, tables[0]))
                 memory = psutil.Process(server.process.pid).memory_info().rss >> 20

@@ -24,7 +24,7 @@ from ncs_core.words.rule import rule_in_words
 MOST_PROJECTS = 1000
 _WIDTHS = {"wide": 700, "narrow": 340}
 # A taller figure could leave half a printed page empty.
-_CRITERIA_A_FIGURE = 10
+_CRITERIA_A_FIGURE, _TALLEST_IN_PRINT = 8, 400
 
 
 def html_report(study: Study, *, time_limit: float | Budget = 30) -> str:
@@ -83,7 +83,8 @@ def _figures(
         for (kind, width), figure in zip(_WIDTHS.items(), figures, strict=True):
             figure.update_layout(width=width, autosize=False)
             versions[kind] = figure.to_html(full_html=False, include_plotlyjs=False, config=config)
-        return {"title": title, "versions": versions, "note": note}
+        zoom = min(1, _TALLEST_IN_PRINT / figures[0].layout.height)
+        return {"title": title, "versions": versions, "note": note, "zoom": f"{zoom:.2f}"}
 
     entries = []
     for number, columns in enumerate(batched(criteria_shown(model), _CRITERIA_A_FIGURE, strict=False)):

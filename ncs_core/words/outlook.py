@@ -36,7 +36,8 @@ def _settled(outlook: Outlook) -> str:
 def range_lines(model: Model, outlook: Outlook) -> list[str]:
     """'Impact for ★★★: at least 7 (6.5 to 8)', from the best category down."""
     return [
-        f"{criterion.name} for {model.categories[boundary + 1]}: {criterion.phrase(own)} ({_range(criterion, *ends)})"
+        f"{criterion.name} for {quoted(model.categories[boundary + 1])}: "
+        f"{criterion.phrase(own)} ({_range(criterion, *ends)})"
         for boundary in reversed(model.boundaries)
         for criterion, own, ends in zip(model.criteria, model.profiles[boundary], outlook.ranges[boundary], strict=True)
         if ends

@@ -107,7 +107,7 @@ def test_a_close_call_is_called_one():
         == "Tram is a close call: “reserve” by this rule, but likelier “reject”"
     )
     assert certainty_sentences(close).endswith("reject 62%, reserve 37%.")
-    assert verdict_headline("Tram", "reject", replace(close, verdict="reject")) == "Tram gets reject"
+    assert verdict_headline("Tram", "reject", replace(close, verdict="reject")) == "Tram gets “reject”"
 
 
 def test_the_suspects_are_the_planted_slips():

@@ -89,6 +89,7 @@ def link_to(page: Page, title: str) -> Locator:
     """In the top bar, whose menu is opened if need be."""
     if title in _MORE:
         page.get_by_test_id("stTopNavSection").locator("visible=true").click()
+        return page.get_by_test_id("stTopNavDropdownLink").filter(has_text=title)
     return page.get_by_role("link", name=title, exact=True).first
 
 

@@ -13,9 +13,10 @@ TABLES = {
     "all equal": "x,1,1,**\ny,1,1,**\nz,1,1,**\n",
 }
 PAGES = {
+    "Workbench": ["Use points instead", "Hasse diagram", "In words", "Length", "Beliefs", "What if", "Profiles"],
     "Projects": [],
     "Conflicts": [],
-    "What if": ["Points", "Beliefs"],
+    "Scenarios": [],
     "Portfolio": [],
     "Kinds of rule": [],
     "Room": [],
@@ -29,6 +30,8 @@ def test_no_page_fails(page, tmp_path, rows):
     for title, views in PAGES.items():
         driver.go_to(page, title)
         for view in ["What to discuss next"] if title == "Projects" and "**" in rows else views:
-            driver.click(page, view)
+            if view != "Use points instead" or driver.button(page, view).count():
+                driver.click(page, view)
+            expect(page.get_by_test_id("stException")).to_have_count(0)
         expect(page.get_by_test_id("stException")).to_have_count(0)
         expect(page.locator("h2, h3, [data-testid=stAlert]").first).to_be_visible()

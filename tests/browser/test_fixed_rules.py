@@ -18,25 +18,24 @@ def stored(server, page):
 
 
 def try_threshold(page, text):
-    go_to(page, "What if")
-    driver.choose(page, "Criterion", "d")
-    page.get_by_role("textbox", name="For ★★★").fill(text)
+    driver.type_on_card(page, "d for ★★★", text)
 
 
 def test_a_kept_scenario_outlasts_adopt_and_later_ratings(page, stored):
     try_threshold(page, "8.2")
     click(page, "Keep as a scenario")
     click(page, "Keep")
-    page.keyboard.press("Escape")
+    expect(driver.headline(page)).to_have_text("This rule restores all 6 ratings")
+    go_to(page, "Scenarios")
+    click(page, "Open as a draft")
+    shows(page, "Draft: ")
     click(page, "Adopt")
     assert (stored.study.fixed, len(stored.study.scenarios)) == (True, 1)
     click(page, "Undo")
-    go_to(page, "Workbench")
     for row in range(3):
         driver.edit_cell(page, row, 1, "** or worse")
     table = stored.study.table
-    go_to(page, "What if")
-    click(page, "Scenarios")
+    go_to(page, "Scenarios")
     shows(page, "The ★★★ threshold on d is 8.2")
     click(page, "Adopt")
     assert stored.study.table == table != example("intro")
@@ -103,7 +102,7 @@ def test_advised_scores_lift_a_rated_project_or_say_what_holds_it_down(page, sto
     shows(page, "Its rating of ★★ holds it down")
     click(page, "Try it")
     shows(page, "1 project moves, and no rating would break")
-    go_to(page, "Workbench")
+    click(page, "Drop")
     driver.edit_cell(page, 2, 6, "8")
     expect(change_line(page)).to_contain_text("These scores earned p3 ★★★, but its rating of ★★ holds it down.")
     click(page, "Try the way up: rate it ★★★")

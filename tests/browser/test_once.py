@@ -36,7 +36,7 @@ def test_the_last_choice_of_a_setting_stays_and_each_is_one_step(slow):
 @pytest.mark.parametrize("slow", [0, 300], indirect=True)
 def test_a_repeated_click_is_one_action(slow):
     beliefs = tuple(map(Required, "abd"))
-    slow.open(Study.introductory().with_constraints(beliefs), "what-if")
+    slow.open(Study.introductory().with_constraints(beliefs))
     click(slow.page, "Beliefs")
     click_twice(button(slow.page, "Remove").first, 200)
     assert slow.study.constraints == beliefs[1:]
@@ -55,19 +55,20 @@ def test_an_edit_and_the_click_straight_after_it_both_count(slow):
         driver.select_cell(page, 0, 5)
         page.keyboard.press("Enter")
         page.locator("textarea.gdg-input").fill(text)
-        spot = page.get_by_role("link", name="What if").bounding_box()
+        spot = page.get_by_role("link", name="Conflicts").bounding_box()
         if enter:
             page.keyboard.press("Enter")
         page.mouse.click(spot["x"] + 20, spot["y"] + 10)
-        shows(page, "What if the rule or a score were different?")
+        shows(page, "No ratings conflict")
         driver.wait_idle(page)
         assert slow.study.table.scores[0, 2] == float(text.replace(",", "."))
-        driver.go_to(page, "Workbench" if enter else "What if")
+        driver.go_to(page, "Workbench")
 
-    page.get_by_role("textbox", name="For ★★★").fill("plenty")
+    driver.type_on_card(page, "a for ★★★", "7.1")
+    driver.type_on_card(page, "a for ★★★", "plenty", enter=False)
     click(page, "Adopt")
     assert "'plenty' is not a number" in text_of(page)
-    page.get_by_role("textbox", name="For ★★★").fill("7.25")
+    driver.type_on_card(page, "a for ★★★", "7.25", enter=False)
     button(page, "Adopt").click(delay=80)
     expect(change_line(page)).to_contain_text("Adopted “The ★★★ threshold on a is 7.25”.")
     assert "a at least 7.25" in slow.study.model.describe()
@@ -112,17 +113,19 @@ def test_a_download_outlasts_any_number_of_redraws_and_is_its_owners_alone(slow,
     assert stranger.request.get(link).status == 404
 
 
-def test_points_typed_in_a_form_are_adopted_and_a_draft_outlasts_a_reload(slow):
-    page = driver.visit(slow.page, f"{slow.server.url}/what-if")
-    click(page, "Points")
-    driver.select_cell(page, 0, 1, within=page.get_by_test_id("stForm"))
-    page.keyboard.type("3", delay=100)
+def test_points_typed_with_tab_are_adopted_and_a_draft_outlasts_a_reload(slow):
+    page = slow.page
+    click(page, "Use points instead")
+    driver.type_on_card(page, "Points of a", "13", enter=False)
+    for text in ("4,5", "7.25", "12"):  # the answers arrive in the middle of the typing
+        page.keyboard.press("Tab")
+        page.keyboard.type(text, delay=170)
     page.keyboard.press("Enter")
-    click(page, "Use these points")
-    shows(page, "The points are a 3, b 1")
+    shows(page, "The points are a 13, b 12")
     driver.visit(page, page.url)
     click(page, "Adopt")
-    assert slow.study.model.upsets[0].weights == (3, 1, 1, 1)
+    model = slow.study.model
+    assert (model.upsets[0].weights[:2], [profile[0].low for profile in model.profiles]) == ((13, 12), [4.5, 7.25])
 
 
 def test_enter_straight_after_the_last_key_keeps_the_edit(slow):

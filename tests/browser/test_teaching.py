@@ -22,13 +22,8 @@ LABEL_BOXES = """async figure => {
 }"""
 
 
-def click_coalition(page, caption):
-    """A node stands just above its caption."""
-    box = page.locator(".textpoint text").get_by_text(caption, exact=True).last.bounding_box()
-    page.mouse.move(box["x"] + box["width"] / 2, box["y"] - 20)
-    page.locator(".hovertext").wait_for()
-    page.mouse.down()
-    page.mouse.up()
+def click_coalition(page, name):
+    page.get_by_role("button", name=re.compile(f"^{name}:")).click()
     driver.wait_idle(page)
 
 
@@ -47,7 +42,7 @@ def test_a_class_goes_through_the_lesson_and_the_study_stays(page, server):
 
     driver.click(page, "Next: Coalitions")
     rating = row_of(page, "p6").get_by_role("cell").last
-    for caption, stars in (("a", "★★★"), ("ab", "★")):
+    for caption, stars in (("a", "★★★"), ("a and b", "★")):
         click_coalition(page, caption)
         expect(rating).to_have_text(stars)
 

@@ -14,7 +14,7 @@ def test_walk_to_a_shorter_rule_and_back(slow):
     driver.shows(page, f"should be right about {ncs.estimate_accuracy(table).accuracy:.0%} of the time")
     learned = slow.study.model
     driver.click(page, "Length")
-    page.get_by_role("slider").press("ArrowLeft")
+    page.get_by_role("slider", name="Shorter").press("ArrowLeft")
     expect(driver.change_line(page)).to_contain_text("Chose the rule with")
     assert slow.study.fixed
     assert slow.study.model.size < learned.size

@@ -27,15 +27,15 @@ def on_screen(page):
 
 def test_from_the_first_visit_to_a_best_fit_and_its_pictures(page):
     expect(headline(page)).to_have_text("This rule restores all 6 ratings")
-    shows(page, "a at least 7 and d at least 8")
-    last_link = page.get_by_role("link", name="Experiments")
-    for element in (last_link, headline(page), page.locator(".st-key-grid"), page.locator(".js-plotly-plot")):
+    assert page.locator("header").get_by_role("link").count() == 5  # and one menu
+    for element in (headline(page), page.locator(".ncs-card"), page.locator(".js-plotly-plot")):
         expect(element).to_be_in_viewport(ratio=1)
+    click(page, "In words")
+    shows(page, "a at least 7 and d at least 8")
     click(page, "Hasse diagram")
-    shows(page, "Weights can express this rule")
-    node = page.locator(".js-plotly-plot text", has_text="abcd").first.bounding_box()
-    page.mouse.click(node["x"] + node["width"] / 2, node["y"] - 14, delay=100)
-    shows(page, "exactly a, b, c and d: p1.")
+    shows(page, "Points can express this rule")
+    page.get_by_role("button", name="a, b and d: enough").hover()
+    shows(page, "• p1 (★★)")
 
     driver.upload(page, EXAMPLES / "committee-conflicts.csv")
     expect(headline(page)).to_contain_text("2 must change")
@@ -52,7 +52,7 @@ def test_from_the_first_visit_to_a_best_fit_and_its_pictures(page):
     click(page, "Settings")
     page.get_by_text("Strict", exact=True).click()
     shows(page, "Turn off Strict")
-    expect(page.locator(".js-plotly-plot")).to_have_count(0)
+    expect(page.locator(".ncs-card td.threshold:not(.idle)")).to_have_count(0)
 
 
 def test_quick_edits_survive_a_bad_cell_a_reload_and_a_second_tab(page, server, visitor):

@@ -12,6 +12,7 @@ from copy import deepcopy
 from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
@@ -25,7 +26,8 @@ from tests.browser.server import Server
 from tests.browser.stored import Stored
 
 COST, NUMBERS = "Cost (k€)", {"Impact": 4, "Feasibility": 5}  # by their column in the grid
-PAGES = ["Workbench", "Projects", "Conflicts", "What if", "Portfolio", "Room", "Studies", "Lesson"]
+PAGES = ["Workbench", "Projects", "Conflicts", "Portfolio", "Room"]
+PATHS = {"Workbench": "/", "Scenarios": "/what-if", "Kinds of rule": "/kinds"}
 SETTINGS = {
     "Variant": ("variant", {"Uc-NCS": "uc", "Uv-NCS": "uv", "General NCS": "ncs"}),
     "Weights": ("additivity", {"Any sets of criteria": None, "Points (MR-Sort)": 1}),
@@ -123,8 +125,7 @@ class Walk:
             self.page.wait_for_timeout(1500)
             wait_idle(self.page, 700)
             self.behind = False
-        link = self.page.get_by_role("link", name=title, exact=True).first
-        if title and link.get_attribute("aria-current") != "page":
+        if title and urlsplit(self.page.url).path != PATHS.get(title, f"/{title.lower()}"):
             driver.go_to(self.page, title)
         if view and button(self.page, view).get_attribute("aria-checked") != "true":
             driver.click(self.page, view)
@@ -197,6 +198,8 @@ class Walk:
         if not 0 <= self.step + steps < len(self.history):
             return False
         self.go()
+        if label == "Undo" and "draft" in text_of(driver.change_line(self.page)):
+            self.go("Conflicts")  # where Undo is the study's alone
         self.press(button(self.page, label), gaps=(60, 150))
         self.moved(steps)
         return self.follow_rename(self.history[self.step - steps])
@@ -250,12 +253,13 @@ class Walk:
         return answer == "Go ahead"
 
     def try_threshold(self):
-        """Typed, but not entered."""
-        self.go("What if", "Try a change")
-        driver.click(self.page, "Reset")
+        """Into a new draft. Its last value is typed, but not entered."""
+        self.go("Workbench")
+        if button(self.page, "Drop").count():
+            driver.click(self.page, "Drop")
         criterion, level = self.random.choice(list(NUMBERS)), round(2 + len(self.log) % 600 / 100 + 0.0003, 4)
-        driver.choose(self.page, "Criterion", criterion)
-        self.page.get_by_role("textbox", name="For ★★★").fill(str(level))
+        driver.type_on_card(self.page, f"{criterion} for ★★★", "5.4321")
+        driver.type_on_card(self.page, f"{criterion} for ★★★", str(level), enter=False)
         return criterion, level
 
     def adopt_threshold(self, target, criterion, level):
@@ -266,6 +270,9 @@ class Walk:
         self.press(target)
         if self.confirmed(not all(each.holds(model, study.table) for each in kept)) and model != self.now["fixed"]:
             self.edited()["fixed"] = model
+        wait_idle(self.page)
+        if button(self.page, "Drop").count():
+            driver.click(self.page, "Drop")
 
     def adopt(self):
         self.adopt_threshold(button(self.page, "Adopt"), *self.try_threshold())
@@ -280,7 +287,7 @@ class Walk:
     def scenario(self):
         if not self.now["scenarios"]:
             return False
-        self.go("What if", "Scenarios")
+        self.go("Scenarios")
         name, change = self.random.choice(self.now["scenarios"])
         driver.choose(self.page, "After", f"“{name}”")
         if self.random.random() < 0.4:
@@ -291,9 +298,9 @@ class Walk:
     def add_belief(self):
         """Lower bounds never contradict each other, so there is always a rule."""
         belief = Threshold(self.random.choice(list(NUMBERS)), "★★★", at_least=float(self.random.randrange(2, 7)))
-        self.go("What if", "Beliefs", current=False)
-        if button(self.page, "Threshold").get_attribute("aria-checked") != "true":
-            driver.click(self.page, "Threshold")
+        self.go("Workbench", "Beliefs", current=False)
+        self.page.get_by_text("Threshold", exact=True).click()
+        wait_idle(self.page)
         driver.choose(self.page, "The threshold on", belief.criterion)
         driver.choose(self.page, "For", "★★★")
         self.page.get_by_role("textbox", name="Is at least").fill(f"{belief.at_least:g}")
@@ -304,7 +311,7 @@ class Walk:
     def remove_belief(self):
         if not self.now["beliefs"]:
             return False
-        self.go("What if", "Beliefs")
+        self.go("Workbench", "Beliefs")
         place = self.random.randrange(len(self.now["beliefs"]))
         self.press(button(self.page, "Remove").nth(place))
         return self.edited()["beliefs"].pop(place)
