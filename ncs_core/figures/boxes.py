@@ -34,7 +34,7 @@ class Box:
 
 
 def gutter_names(names: dict[int, str]) -> dict[int, str]:
-    return {i: escaped(shortened(name, _GUTTER_LETTERS)) for i, name in names.items()}
+    return dict(zip(names, shortened(names.values(), _GUTTER_LETTERS), strict=True))
 
 
 def gutter(names: dict[int, str]) -> float:
@@ -65,7 +65,7 @@ def boxes_of(rows: Sequence[Sequence[Node]], names: dict[int, str], width: int) 
 def _in_words(row: Sequence[Node], names: dict[int, str], room: float) -> list[list[str]] | None:
     """The lines of each coalition, with names as whole as will fit. None if they do not."""
     for length in _NAME_LENGTHS:
-        short = {i: escaped(shortened(name, length)) for i, name in names.items()}
+        short = dict(zip(names, shortened(names.values(), length), strict=True))
         worded = [_packed(_phrase(node, short), min(room, 260)) for node in row]
         fit = all(len(lines) <= _MOST_LINES and all(text_width(x, FONT) <= room for x in lines) for lines in worded)
         if fit and len(set(short.values())) == len(short):

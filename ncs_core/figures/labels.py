@@ -3,7 +3,7 @@
 import html
 import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -39,17 +39,19 @@ def _letter_width(letter: str) -> float:
     return 0.33 if letter in " ,.:;'!ijltfrI()" else 0.72 if letter.isupper() else 0.58
 
 
-def shortened(text: str, length: int) -> str:
-    """Long names often differ only at the end, so the middle gives way."""
-    end = length // 3
-    return text if len(text) <= length else f"{text[: length - end - 1].rstrip()}…{text[-end:].lstrip()}"
+def shortened(texts: Collection[str], length: int) -> list[str]:
+    """Escaped, and cut at the end or, where that would make two alike, in the middle."""
+    short, end = [clipped(text, length) for text in texts], length // 3
+    if len(set(short)) < len(short):
+        short = [x if len(x) <= length else f"{x[: length - end - 1].rstrip()}…{x[-end:].lstrip()}" for x in texts]
+    return list(map(escaped, short))
 
 
 def level_names(categories: Sequence[str], length: int = 24) -> list[str]:
     """Each category as a label, escaped. Long rows of stars become '4★'."""
     if len(categories) > 3 and tuple(categories) == stars(len(categories)):
         return [f"{level + 1}★" for level in range(len(categories))]
-    return [escaped(shortened(label, length)) for label in categories]
+    return shortened(categories, length)
 
 
 def spread(wanted: Sequence[float], widths: Sequence[float], low: float, high: float) -> list[float]:

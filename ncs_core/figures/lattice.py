@@ -53,10 +53,6 @@ class Lattice:
             masks += [mask | 1 << criterion for mask in masks]
         return masks
 
-    def flipped(self, mask: int) -> int:
-        """What to add to the model's own upset, or remove from it, so that `mask` changes sides."""
-        return mask | self.always | (self.idle if mask in self.upset else 0)
-
     def frontier(self, first: Sequence[int], seats: np.ndarray, across: int, rows: int) -> tuple[list[int], int | None]:
         """`first`, then minimal coalitions and those just below, as far as they fit; and how many are minimal.
 

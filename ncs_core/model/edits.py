@@ -7,7 +7,7 @@ from ncs_core.errors import InputError
 from ncs_core.model.rule import Model
 from ncs_core.model.sorter import Profile
 from ncs_core.problem import ALWAYS, NEVER, Criterion, Span, Table
-from ncs_core.upsets import Roots, Votes, edited
+from ncs_core.upsets import Roots, Votes, edited, everyone
 
 
 def blank_model(table: Table) -> Model:
@@ -39,6 +39,15 @@ def with_coalition(model: Model, boundary: int | None, mask: int, sufficient: bo
             raise InputError("This rule has too many minimal coalitions to edit one by one.")
         upsets.append(changed)
     return replace(model, upsets=tuple(upsets))
+
+
+def without_coalition(model: Model, boundary: int | None, mask: int) -> Model:
+    """Make a coalition insufficient as projects meet it: with the criteria that all reach, or that play no part."""
+    changed = model
+    for each in model.boundaries if boundary is None else [boundary]:
+        spare = everyone(len(model.criteria)) & ~model.playing[each] & ~model.extremes(each)[1]
+        changed = with_coalition(changed, each, mask | spare, False)
+    return changed
 
 
 def with_votes(model: Model, weights: Sequence[int], needed: Sequence[int]) -> Model:

@@ -52,6 +52,10 @@ def paste(study: Study, text: str, project: str | None, header: str) -> Edit:
     block = pasted(before := study.table, text, project, header)
     edited, added = study.with_table(table := block.table), len(table) - len(before)
     line = f"Pasted {counted(added, 'new project')}" if added else "Pasted over the table"
+    if added > 0 and (gone := [name for name in before.names if name not in table]):
+        line += f", and over {some_of(gone, _NAMED)}"
+    elif added > 0 and not np.array_equal(table.scores[: len(before), : len(before.criteria)], before.scores, True):
+        line += ", and over some scores"
     if columns := [each for each in headers_of(table) if each not in headers_of(before)]:
         line += f", with {some_of(columns, _NAMED)}"
     locks = _locks_changed(study, replace(edited, table=table.take(range(len(before))))) if added >= 0 else ()
@@ -224,7 +228,7 @@ def adopt(study: Study, changes: tuple[Change, ...], nearest: bool = False) -> E
         *(f"This no longer applies, and is left out: {change_line(each)}." for each in trial.skipped),
     ]
     made = some_of([f"“{change_line(each)}”" for each in trial.changes], 2)
-    line = f"Adopted the nearest fit to {made}." if nearest else f"Adopted {made}."
+    line = f"Adopted {made}, as far as the ratings allow." if nearest else f"Adopted {made}."
     return Edit(edited, line, (*objections, *_locks_changed(study, edited), *_rule_lost(study, edited)))
 
 

@@ -10,7 +10,7 @@ from typing import Literal
 from ncs_core.constraints import boundary_below
 from ncs_core.errors import InputError
 from ncs_core.model import Model
-from ncs_core.model.edits import with_coalition, with_threshold, with_veto, with_votes
+from ncs_core.model.edits import with_coalition, with_threshold, with_veto, with_votes, without_coalition
 from ncs_core.problem import ALWAYS, Table
 from ncs_core.tables.typed_input import parse_score, parse_span, score_text, span_text
 from ncs_core.upsets import Votes, coalition, members
@@ -57,16 +57,23 @@ class SetThreshold:
 
 @dataclass(frozen=True)
 class SetCoalition:
-    """`to` is whether it suffices: for one category, or with None for all."""
+    """`to` is whether it suffices: for one category, or with None for all.
+
+    as_met: it stands for what projects reach, whatever they do on the criteria that the Hasse diagram leaves out.
+    """
 
     criteria: tuple[str, ...]
     category: str | None
     to: bool
+    as_met: bool = False
     kind: Literal["coalition"] = "coalition"
 
     def made(self, table: Table, model: Model) -> Model:
         boundary = None if self.category is None else boundary_below(table, self.category)
-        return with_coalition(model, boundary, coalition(map(table.column, self.criteria)), self.to)
+        mask = coalition(map(table.column, self.criteria))
+        if self.as_met and not self.to:
+            return without_coalition(model, boundary, mask)
+        return with_coalition(model, boundary, mask, self.to)
 
 
 @dataclass(frozen=True)

@@ -49,11 +49,16 @@ def verdicts_of(model: Model, table: Table, earlier: tuple[Model, Table] | None 
         labels = [now if was == now else f"{was} → {now}" for was, now in zip(_labels(*earlier), labels, strict=True)]
     found.texts[:, 0] = [f"≠ {label}" if off else label for label, off in zip(labels, overruled, strict=True)]
     found.tones[:, 0] = np.where(overruled, OVERRULED, model.sort(scores))
-    levels, marks = model.criterion_levels(scores), np.array(level_marks(model.categories), dtype=object) + _MARKED
+    earned, marks = model.criterion_levels(scores), np.array(level_marks(model.categories), dtype=object) + _MARKED
     for i in (i for i in range(len(model.criteria)) if has_thresholds(model, i)):
-        known = ~np.isnan(scores[:, i])
-        found.texts[known, 1 + i] = marks[levels[known, i]]
-        found.tones[known, 1 + i] = levels[known, i] if model.in_play >> i & 1 else PLAIN
+        # Only the thresholds on the card count. A criterion with none there keeps its marks, without their colour.
+        counted = [h + 1 for h in model.boundaries if model.playing[h] >> i & 1]
+        levels = earned[:, i]
+        if counted:
+            below = 0 if counted[0] == 1 else PLAIN
+            levels = np.array([below, *counted])[np.searchsorted(counted, levels, "right")]
+        rows = ~np.isnan(scores[:, i]) & (levels != PLAIN)
+        found.texts[rows, 1 + i], found.tones[rows, 1 + i] = marks[levels[rows]], levels[rows] if counted else PLAIN
     return found
 
 

@@ -38,7 +38,9 @@ def certainty_sentences(sure: Certainty) -> str:
         close = f"A close call between {own} and {rival}. "
         if sure.chances[sure.rival] > sure.chances[sure.verdict]:
             close = f"A close call: this rule gives {own}, but the committee is likelier to give {rival}. "
-    return f"{close}{proof_phrase(sure)}. The chance that the committee gives each rating: {chances_phrase(sure)}."
+    slips = "But a committee can depart from its rule. " if len(sure.possible or ()) == 1 else ""
+    chances = f"{slips}The chance that the committee gives such a project each rating:"
+    return f"{close}{proof_phrase(sure)}. {chances} {chances_phrase(sure)}."
 
 
 def verdict_headline(project: str, category: str, sure: Certainty | None) -> str:

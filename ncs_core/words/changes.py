@@ -34,8 +34,9 @@ def change_line(change: Change) -> str:
                 f" for {quoted(change.category)}" if change.category else ""
             )
         case "points":
-            points = listed(f"{name} {count}" for name, count in zip(change.criteria, change.to[0], strict=False))
-            return f"The points are {points}, with {listed(map(str, change.to[1]))} needed"
+            pairs = zip(change.criteria, change.to[0], strict=False)
+            points = listed(f"{name} {count}" for name, count in pairs if count)
+            return f"The points are {points or 'all 0'}"
         case "rule" if set(change.to.profiles[0]) == {NEVER}:
             return "The rule starts blank"
     return "The whole rule is replaced"

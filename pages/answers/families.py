@@ -70,7 +70,8 @@ with left:
             show_rows(study, folded)
     st.caption(
         f"“Right on unseen” hides a fifth of the ratings at a time, {len(current.hits):,} in all, and predicts them "
-        "from the rest. A kind is recommended only when its gain is too large to be chance."
+        "from the rest, so it can differ from the Workbench's estimate. "
+        "A kind is recommended only when its gain is too large to be chance."
     )
 with right:
     by_name = {fit.settings.family: fit for fit in fits}

@@ -25,7 +25,8 @@ def show_change_line(tab: Tab, desk: Desk) -> None:
     held = outcome.held[0] if outcome and outcome.held and not saved.travelled else None
     text = "The last cell that you typed cannot be read, and is not saved." if refused else _line(desk)
     draft = current_draft()
-    drafting = bool(draft.past) and tab.page == WORKBENCH
+    here = tab.page == WORKBENCH
+    drafting = here and bool(draft.past)
     if drafting and not refused:
         held, text = None, _DRAFTING if draft.changes else "The draft is empty. Undo brings it back."
     if held and not refused:
@@ -35,16 +36,12 @@ def show_change_line(tab: Tab, desk: Desk) -> None:
     def travel(steps: int, epoch: int) -> None:
         if steps < 0 and tab.grid and tab.grid.last_refused and tab.grid.table == desk.study.table:
             tab.grid = None
-        elif steps < 0 and drafting:
-            draft.undo()
-        else:
+        elif not (here and draft.travel(steps)):
             desk.travel(steps, epoch)
 
     with st.container(key="change", horizontal=True, vertical_alignment="center", wrap=False, gap="small"):
-        for label, steps, possible in (
-            ("Undo", -1, saved.can_undo or refused or drafting),
-            ("Redo", 1, saved.can_redo),
-        ):
+        back, forth = saved.can_undo or refused or drafting, saved.can_redo or (here and bool(draft.undone))
+        for label, steps, possible in (("Undo", -1, back), ("Redo", 1, forth)):
             options: dict[str, Any] = {
                 "icon": f":material/{label.lower()}:",
                 "type": "tertiary",

@@ -16,13 +16,14 @@ _KEPT = 100
 class Draft:
     """Like a scenario, it outlasts edits and renames of the study that it is tried on.
 
-    `past` has its earlier changes, back to the study's last edit: Undo takes those back first.
+    `past` has its earlier changes, back to the study's last edit: Undo takes those back first, into `undone`.
     """
 
     study: Study
     revision: int
     changes: tuple[Change, ...] = ()
     past: tuple[tuple[Change, ...], ...] = ()
+    undone: tuple[tuple[Change, ...], ...] = ()
 
     @property
     def trial(self) -> Trial:
@@ -36,15 +37,19 @@ class Draft:
 
     def become(self, changes: tuple[Change, ...]) -> None:
         if changes != self.changes:
-            self.changes, self.past = changes, (*self.past[-_KEPT:], self.changes)
+            self.changes, self.past, self.undone = changes, (*self.past[-_KEPT:], self.changes), ()
 
-    def undo(self) -> None:
-        if self.past:
-            self.changes, self.past = self.past[-1], self.past[:-1]
+    def travel(self, steps: int) -> bool:
+        """Undo (-1) or redo (+1). False if the draft has no such step."""
+        versions, at = (*self.past, self.changes, *self.undone), len(self.past) + steps
+        if not 0 <= at < len(versions):
+            return False
+        self.past, self.changes, self.undone = versions[:at], versions[at], versions[at + 1 :]
+        return True
 
     def close(self) -> None:
         """Once it is adopted or kept."""
-        self.changes = self.past = ()
+        self.changes = self.past = self.undone = ()
 
 
 _latest: dict[tuple[str, int], Draft] = {}  # by owner and study, for a tab to start from after a reload
@@ -61,6 +66,6 @@ def current_draft() -> Draft:
         renames = Renames.between(draft.study.table, desk.study.table)
         draft.changes = tuple(renames.followed(each, desk.study.table) for each in draft.changes)
     if draft.revision != desk.saved.revision:
-        draft.past = ()
+        draft.past = draft.undone = ()
     draft.study, draft.revision = desk.study, desk.saved.revision
     return draft

@@ -1,41 +1,67 @@
-// Three things that Streamlit's grid gets wrong: a pasted block, typing, and sorting as text.
+// What Streamlit's grid gets wrong: a pasted block, typing, its place on the page, and sorting as text.
 // It loads with the page, because its listeners must come before the grid's own.
 if (!window.gridGuarded) {
   window.gridGuarded = true;
-  const HEADER_PIXELS = 35, SELECTION_MS = 300, PATIENCE_MS = 1500;
+  const HEADER_PIXELS = 35, SELECTION_MS = 300, PATIENCE_MS = 1500, SERVER_MS = 15000;
   const listen = (kind, listener) => addEventListener(kind, listener, true);
   const swallow = (event) => { event.preventDefault(); event.stopImmediatePropagation(); };
   const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
   const canvas = () => document.querySelector(".st-key-grid canvas");
+  const scroller = () => document.querySelector(".st-key-grid .dvn-scroller");
   const onCanvas = (element) => element.closest?.(".st-key-grid canvas");
   const editor = () => document.querySelector("textarea.gdg-input");
   const press = async (element, key) => {
     element?.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
     await pause(15);
   };
-  const until = async (holds) => {
-    for (const end = performance.now() + PATIENCE_MS; !holds() && performance.now() < end; ) await pause(5);
+  const until = async (holds, ms = PATIENCE_MS) => {
+    for (const end = performance.now() + ms; !holds() && performance.now() < end; ) await pause(5);
   };
   // `column` is the cursor's, if known. `start` is where a run of Tabs began.
   let inGrid = false, moved = 0, column = null, start = null;
   const forget = () => { moved = performance.now(); column = start = null; };
   // The grid tells screen readers which cell is selected, a moment late.
-  const selected = async () => {
-    await pause(moved + SELECTION_MS - performance.now());
-    return document.querySelector(".st-key-grid td[aria-selected=true]")?.id.split("-").slice(2).map(Number);
-  };
+  const cursor = () => document.querySelector(".st-key-grid td[aria-selected=true]")?.id.split("-").slice(2).map(Number);
+  const selected = () => pause(moved + SELECTION_MS - performance.now()).then(cursor);
+  listen("pointerdown", (event) => { inGrid &&= Boolean(event.target.closest(".st-key-grid, .gdg-input")); });
   listen("pointerup", (event) => event.target.matches?.(".gdg-input") || forget());
   listen("focusin", (event) => { if (event.target !== editor()) inGrid = Boolean(onCanvas(event.target)); });
 
   // The grid would give a share of the block to the read-only columns, and cut it off at its last row.
-  listen("paste", async (event) => {
+  listen("paste", (event) => {
     const text = event.clipboardData.getData("text/plain");
-    if (!(onCanvas(document.activeElement) || (inGrid && editor())) || !/\t|\n./s.test(text)) return;
+    const ours = keys.length || onCanvas(document.activeElement) || (inGrid && editor());
+    if (!ours || !/\t|\n./s.test(text)) return;
     swallow(event);
-    await press(editor(), "Escape");
-    const [at, row] = (await selected()) ?? [0, null];
-    window.sendToGrid("pasted", { text, column: at, row });
+    if (keys.push({ text }) === 1) typeAll();
   });
+  // A paste brings a new grid. Keys wait for it, and it gets the old one's cursor.
+  const paste = async (text) => {
+    await press(editor(), "Escape");
+    const scrolled = () => ({ top: scroller().scrollTop, left: scroller().scrollLeft });
+    const receipt = () => document.querySelector("[data-receipt]")?.dataset.receipt;
+    const answered = () => receipt() !== before && document.querySelector("[data-test-script-state=notRunning]");
+    let at = await selected(), place = scrolled();
+    const before = receipt();
+    window.sendToGrid("pasted", { text, column: at?.[0] ?? 0, row: at?.[1] ?? null });
+    await until(() => {
+      if (cursor() && cursor().join() !== at?.join()) [at, place] = [cursor(), scrolled()];
+      return !inGrid || answered();
+    }, SERVER_MS);
+    await until(() => !cursor(), 2 * SELECTION_MS);
+    if (!inGrid || document.querySelector("[role=dialog]")) return keys.splice(1);
+    if (cursor() || !at) return;
+    const since = moved, clicked = () => moved !== since;
+    const cell = () => document.querySelector(`.st-key-grid #glide-cell-${at.join("-")}`);
+    await until(() => clicked() || (scroller()?.scrollTo(place), cell()));
+    // A grid that gets the focus first selects a cell of its own choice.
+    if (!clicked()) canvas()?.querySelector("td")?.focus({ preventScroll: true });
+    await until(cursor);
+    if (!clicked()) cell()?.focus({ preventScroll: true });
+    await until(() => clicked() || cursor()?.join() === at.join());
+    if (!clicked() && cursor()?.join() !== at.join()) keys.splice(1); // better lost than in another cell
+    forget();
+  };
 
   // Typing opens no pinned cell, and elsewhere loses the keys that come while an editor opens or closes.
   // So keys wait in a queue, and then act as in a spreadsheet.
@@ -64,6 +90,7 @@ if (!window.gridGuarded) {
     for (; keys.length; keys.shift()) await type(keys[0]).catch(console.error);
   };
   const type = async (key) => {
+    if (key.text) return paste(key.text);
     if (key === "Enter" || key === "Tab") return leave(key);
     if (!isLetter(key)) {
       if (key === "Backspace" && editor()) return document.execCommand("delete");
@@ -95,12 +122,22 @@ if (!window.gridGuarded) {
     moved = performance.now();
   };
 
+  // The rule above the table changes height with an edit, and must not move another row under the pointer.
+  let top = null;
+  const steady = new ResizeObserver(() => {
+    const page = document.querySelector("[data-testid=stMain]"), grid = document.querySelector(".st-key-grid");
+    const now = grid && grid.getBoundingClientRect().top + page.scrollTop;
+    if (inGrid && now && top && page.scrollTop) page.scrollTop += now - top;
+    top = now;
+  });
+  listen("focusin", () => steady.observe(document.querySelector("[data-testid=stMainBlockContainer]")));
+
   // The grid would sort 9 above 58, under its blank rows. A header opens the menu that sorts properly instead.
   const onHeader = (event) => {
-    const scroller = event.target.closest?.(".st-key-grid .dvn-scroller");
-    const resizing = scroller && getComputedStyle(scroller).cursor === "col-resize";
+    const over = event.target.closest?.(".st-key-grid .dvn-scroller");
+    const resizing = over && getComputedStyle(over).cursor === "col-resize";
     const y = (event.touches?.[0] ?? event).clientY;
-    return scroller && !resizing && y - scroller.getBoundingClientRect().top < HEADER_PIXELS;
+    return over && !resizing && y - over.getBoundingClientRect().top < HEADER_PIXELS;
   };
   for (const kind of ["pointerdown", "mousedown", "touchstart"]) {
     listen(kind, (event) => onHeader(event) && event.stopImmediatePropagation());

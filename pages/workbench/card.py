@@ -1,5 +1,7 @@
 """The card, whose numbers can be typed over."""
 
+import streamlit as st
+
 from ncs_core.card.html import card_html
 from ncs_core.errors import Undecided
 from ncs_core.learning import as_votes
@@ -7,6 +9,7 @@ from ncs_core.model import Model
 from ncs_core.model.edits import with_votes
 from ncs_core.study.changes import SetPoints, SetThreshold, points_change
 from ncs_core.tables.typed_input import parse_points, span_text
+from ncs_core.upsets import everyone
 from pages.common import bound
 from pages.common.draft import Draft
 from pages.common.touch import touchable
@@ -29,6 +32,8 @@ def show_card(draft: Draft) -> None:
         return
     card = card_html(model, sentences=False, before=draft.study.trial.model, typed=span_text)
     touchable("card", f'<div class="outdated">{card}</div>' if draft.study.due else card, typed)
+    if not model.size:
+        st.caption("To enter a rule, type its thresholds. Then use points, or click coalitions in the Hasse diagram.")
     if model.family.additivity != 1:
         hint = "Draft a rule with points: the same rule if points can express it, and otherwise one point each."
         bound.button("Use points instead", lambda: draft.add(_in_points(draft.trial.model)), type="tertiary", help=hint)
@@ -39,5 +44,9 @@ def _in_points(model: Model) -> SetPoints:
         weighted = as_votes(model, time_limit=_SECONDS_TO_WEIGH) if model.in_play else None
     except Undecided:
         weighted = None
-    points = [int(not model.in_play or model.in_play >> i & 1) for i in range(len(model.criteria))]
-    return SetPoints.of(weighted or with_votes(model, points, [sum(points) // 2 + 1] * len(model.boundaries)))
+    size = len(model.criteria)
+    reachable = [everyone(size) & ~model.extremes(each)[1] for each in model.boundaries]
+    counted = model.in_play or reachable[0] or everyone(size)
+    fewest = min((count for each in reachable if (count := (each & counted).bit_count())), default=1)
+    points, needed = [counted >> i & 1 for i in range(size)], [fewest // 2 + 1] * len(reachable)
+    return SetPoints.of(weighted or with_votes(model, points, needed))

@@ -28,7 +28,7 @@ def show_draft_bar(draft: Draft, headline: DeltaGenerator, changes: DeltaGenerat
     if change.broken:
         parts.append(f":red[**Would break (≠):**] {escape_markdown(some_of(change.broken, _NAMED))}.")
     with rest, st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.markdown(" ".join(parts) or "Every project keeps its category.", width="stretch")
+        st.container(key="moves").markdown(" ".join(parts) or "Every project keeps its category.")
         _show_buttons(draft, breaks=bool(change.broken))
 
 
@@ -41,7 +41,7 @@ def _show_buttons(draft: Draft, breaks: bool) -> None:
     # The button that comes and goes stands first, so that the others stay under the pointer.
     with st.container(horizontal=True, width="content"):
         if breaks:
-            hint = "Adopt the changes, then let the rule move as few projects as it takes to fit the ratings."
+            hint = "Learn the rule nearest to the draft that fits the ratings. That may take some of the draft back."
             bound.button("Adopt the nearest fit", adopt, True, then=draft.close, help=hint)
     bound.button("Drop", draft.become, ())
     with st.popover("Keep as a scenario"), st.form("scenario", border=False):

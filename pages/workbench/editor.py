@@ -92,6 +92,8 @@ def _draw(grid: Grid, model: Model | None, draft: Trial | None) -> None:
     for i, mark in enumerate(grid.marks.values()):
         wide = _text_width(level_marks(table.categories)) if shown and has_thresholds(shown, i) else 1
         config[mark] = text(" ", disabled=True, width=wide)
+    for column in list(grid.headers)[list(grid.headers).index(rating) + 1 :]:
+        config[column] = text(grid.headers[column], help=_DETAILS_HELP)
     config[name] = text(table.name_header, pinned=True, width=name_width(frame[name]))
     config[rating] = text(table.rating_header, help=_rating_help(table))
     config[VERDICT] = text(
@@ -131,10 +133,10 @@ def _legend(categories: tuple[str, ...]) -> str:
     marks = level_marks(categories)
     chips = "".join(
         f'<span><i style="background: {level_color(level, len(marks))}">{mark or "&nbsp;"}</i>'
-        f"{html.escape(label) if label != mark else ''}</span>"
+        f"{'' if label == mark else html.escape(label) if level else 'none'}</span>"
         for level, (mark, label) in enumerate(zip(marks, categories, strict=True))
     )
-    return f'<p class="legend">On its own, a score reaches {chips}</p>'
+    return f'<p class="legend">The highest threshold that a score meets: {chips}</p>'
 
 
 def _catch_pastes(grid: Grid) -> None:

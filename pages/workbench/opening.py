@@ -45,6 +45,7 @@ def open_dialog() -> None:
             _review("paste", "Pasted table", sheet, None)
             return
         if files := dialogs.current().memory.get("given"):
+            st.text(f"The app was started with {listed(files)}. A table that was opened before keeps its edits.")
             with reporting():
                 _open(files, [])
             return
@@ -55,8 +56,12 @@ def open_dialog() -> None:
 
 
 def _start_button(label: str, name: str, make: Callable[[], Study], votes: Ballots | None = None, **look: Any) -> None:
-    desk = session.desk()
-    bound.submit(label, lambda: desk.create(make(), votes), name=name, form=False, then=dialogs.current().close, **look)
+    desk, dialog = session.desk(), dialogs.current()
+
+    def start() -> None:
+        return desk.resume(make()) if "given" in dialog.memory and votes is None else desk.create(make(), votes)
+
+    bound.submit(label, start, name=name, form=False, then=dialog.close, **look)
 
 
 def _from_files() -> None:

@@ -195,6 +195,9 @@ def select_cell(page: Page, row: int, column: int, within: Locator | None = None
     grid.hover(position=spot)
     page.wait_for_timeout(150)
     grid.click(position=spot)
+    page.wait_for_timeout(50)
+    if page.locator("textarea.gdg-input").count():  # a paste has meanwhile put the cursor back there
+        page.keyboard.press("Escape")
     expect(grid.locator("canvas:focus-within")).to_have_count(1)
     for key in ["Control+Home", *["ArrowDown"] * row, *["ArrowRight"] * column]:
         page.keyboard.press(key, delay=30)

@@ -48,10 +48,12 @@ def test_keys_outrun_the_network_and_undo_takes_back_the_draft_first(slow):
     expect(handle(page, "a for ★★")).to_be_focused()
     click(page, "Undo")
     expect(field(page, "a for ★★")).to_have_value("≥ 6")
+    click(page, "Redo")
+    expect(field(page, "a for ★★")).to_have_value("≥ 6.5")
     click(page, "Drop")
     expect(field(page, "a for ★★")).to_have_value("≥ 4")
     click(page, "Undo")
-    expect(field(page, "a for ★★")).to_have_value("≥ 6")
+    expect(field(page, "a for ★★")).to_have_value("≥ 6.5")
     assert (slow.saved.revision, slow.study.table.scores[0, 2]) == (1, 5.5)
 
 

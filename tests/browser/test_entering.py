@@ -101,3 +101,20 @@ def test_words_typed_under_criteria_become_the_scale(slow):
     click(page, "Apply")
     assert slow.study.table.criteria[3].levels[1] == "so-so"
     assert (slow.study.table.scores == example("committee").scores).all()
+
+
+def test_typing_straight_after_a_paste_goes_on_from_its_cell(slow):
+    page = slow.page
+    slow.open(Study("Panel", example("panel")))
+    select_cell(page, 36, 3)
+    top = page.locator(".st-key-grid").bounding_box()["y"]
+    page.evaluate("navigator.clipboard.writeText('1,25\\t4,75')")
+    page.keyboard.press("Control+v")
+    for key in ("ArrowDown", *"2,6", "Tab", *"4,1", "Tab", *"3,9", "Enter"):
+        page.keyboard.press(key, delay=110)
+    expect(driver.change_line(page)).to_contain_text("to 3.9")
+    driver.wait_idle(page, 800)
+    scores = slow.study.table.scores
+    assert (scores[36, :2].tolist(), scores[37, :3].tolist()) == ([1.25, 4.75], [2.6, 4.1, 3.9])
+    driver.edit_cell(page, 0, 1, "fund with priority")
+    assert abs(page.locator(".st-key-grid").bounding_box()["y"] - top) < 2

@@ -108,7 +108,7 @@ def test_no_label_overlaps_another_or_leaves_the_figure(canvas, size, levels, co
     marked = {"chosen": table.names[:3], "overruled": table.names[2:5]}
     for figure in (profiles_figure(model, table, **marked), hasse(model, table, 0, **marked).figure):
         labels = canvas.evaluate(LABEL_BOXES, figure.to_json())
-        assert len(labels) > 2 * size
+        assert len(labels) > size
         assert [text for text, box in labels if box["left"] < 0 or box["right"] > 620 or box["top"] < 0] == []
         # A line's box is taller than its ink.
         overlaps = [

@@ -8,8 +8,9 @@ from ncs_core.examples import example, intro_model
 from ncs_core.figures import hasse
 from ncs_core.learning import forced_upsets
 from ncs_core.model import Model
-from ncs_core.model.edits import with_coalition, with_threshold
+from ncs_core.model.edits import with_threshold
 from ncs_core.problem import ALWAYS
+from ncs_core.study.changes import SetCoalition
 from ncs_core.upsets import Roots, Votes, members
 from tests.figures.samples import awkward, random_rule
 
@@ -59,12 +60,14 @@ def test_each_project_sits_on_a_coalition_that_gives_its_category_and_a_click_fl
     model, table = random_rule(seed)
     model = replace(model, tolerated=None)
     for boundary in model.boundaries:
-        diagram = hasse(model, table, boundary)
+        diagram, category = hasse(model, table, boundary), model.categories[boundary + 1] if seed % 2 else None
         assert sum(node.projects for node in nodes(diagram).values()) == len(table)
         for mask, node in nodes(diagram).items():
             levels = model.sort(table.scores[[table.row(name) for name in node.names]])
             assert ((levels > boundary) == node.sufficient).all()
-            clicked = with_coalition(model, boundary, diagram.lattice.flipped(mask), not node.sufficient)
+            clicked = SetCoalition(
+                tuple(f"c{i}" for i in members(mask)), category, not node.sufficient, as_met=True
+            ).made(table, model)
             assert (mask in clicked.effective_upset(boundary)) != node.sufficient
             assert not clicked.playing[boundary] & ~diagram.lattice.criteria
 
