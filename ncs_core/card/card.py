@@ -122,4 +122,4 @@ def _needed(upset: Upset, key: Votes | Dots) -> str:
         return {1: "this one", 2: "both"}.get(playing, f"all {playing}")
     if len(sizes) == 1 and not key.cut and len(key.coalitions) == comb(playing, size := min(sizes)):
         return f"any {size} of these {playing}"
-    return "one whole column of dots"
+    return "one of the ways" if key.cut else f"one of {len(key.coalitions)} ways"

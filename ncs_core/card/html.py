@@ -59,9 +59,9 @@ def _caption(model: Sorter, card: Card, folded: list[str]) -> str:
     dots = [key for key in card.keys if isinstance(key, Dots)]
     parts = []
     if len(dots) < len(card.keys):
-        parts.append("Each threshold that a project meets earns it that row's points.")
+        parts.append("For each category, add the points of the rows where a project meets the threshold.")
     if any(len(each.coalitions) > 1 and not each.one_of_each for each in dots):
-        parts.append("Each column of dots is one way in: meet the threshold on every row with a dot.")
+        parts.append("Each upright line of dots is one way: meet the category's threshold on every row with a dot.")
     if any(each.one_of_each for each in dots):
         parts.append("Of each column of hollow dots, a project must meet one.")
     if any(each.cut for each in dots):

@@ -81,14 +81,14 @@ class Axis:
             if isfinite(end):
                 yield place, f"{escaped(sign)} {self.show(end)}"
 
-    def marks(self, model: Model, column: int) -> list[Mark]:
-        """Left to right. Categories that share a threshold share a label."""
+    def marks(self, model: Model, column: int, counted: tuple[int, ...]) -> list[Mark]:
+        """Left to right. Categories that share a threshold share a label. `counted` is as `Model.playing`."""
         tags, name = level_names(model.categories, _LONGEST_CATEGORY), self.criterion.name
         spans = [profile[column] for profile in model.profiles]
         marks = []
         for span in dict.fromkeys(each for each in spans if each not in (ALWAYS, NEVER)):
             sharing = [boundary for boundary, each in enumerate(spans) if each == span]
-            playing = [boundary for boundary in sharing if model.playing[boundary] >> column & 1]
+            playing = [boundary for boundary in sharing if counted[boundary] >> column & 1]
             levels = ", ".join(model.categories[boundary + 1] for boundary in sharing)
             hover = escaped(f"{levels} on {name}: {self.criterion.phrase(span)}")
             named = [tags[boundary + 1] for boundary in playing or sharing]

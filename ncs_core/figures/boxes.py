@@ -17,7 +17,7 @@ CAPTION = 13
 _GAP = 16
 _MOST_LINES = 4
 _NAME_LENGTHS = (40, 24, 17, 13)
-_GUTTER_LETTERS = 20
+_GUTTER_LETTERS = 24
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ def _phrase(node: Node, names: dict[int, str]) -> list[str]:
     """In pieces that stay together on a line."""
     present, absent = [names[i] for i in members(node.mask)], [x for i, x in names.items() if not node.mask >> i & 1]
     phrase = _joined(present) or ["none"]
-    rest = ["all but", *_joined(absent)] if absent else [f"all {len(names)}"]
+    rest = ["all but", *_joined(absent)] if absent else ["all of them"]
     if len(present) > 2 and len(absent) < len(present) and len(" ".join(rest)) < len(" ".join(phrase)):
         phrase = rest
     return ["✓", *phrase] if node.sufficient else phrase

@@ -83,7 +83,7 @@ def hasse(
 
 def _about(model: Model, boundary: int, lattice: Lattice) -> str:
     label = quoted(model.categories[boundary + 1])
-    sentences = [f"Each box is a set of criteria, above the projects that meet the {label} threshold on just those."]
+    sentences = [f"Each box is a set of criteria. Under it are the projects that meet just those {label} thresholds."]
     if left_out := [model.criteria[i].name for i in members(everyone(len(model.criteria)) & ~lattice.criteria)]:
         sentences.append(f"Left out, since no threshold there counts for {label}: {some_of(left_out, _NAMED)}.")
     if model.tolerated:

@@ -1,4 +1,4 @@
-"""Which coalitions a Hasse diagram shows, in which rows, and the edges between them."""
+"""Which coalitions a Hasse diagram shows, and in which rows."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -100,9 +100,3 @@ def in_rows(masks: Iterable[int]) -> list[list[int]]:
     for mask in sorted(masks, key=members):
         rows.setdefault(mask.bit_count(), []).append(mask)
     return [rows[size] for size in sorted(rows)]
-
-
-def covers(masks: np.ndarray) -> list[tuple[int, int]]:
-    """Pairs of positions (smaller, larger) with no drawn coalition between them."""
-    inside = (((masks[:, None] & ~masks) == 0) & (masks[:, None] != masks)).astype(np.float32)
-    return [(low, high) for low, high in np.argwhere((inside > 0) & (inside @ inside == 0)).tolist()]

@@ -4,14 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from ncs_core.colors import ON_LEVEL, level_color
 from ncs_core.figures.boxes import CAPTION, DOT_PITCH, FONT, Box, gutter, gutter_names
 from ncs_core.figures.labels import clipped, escaped, level_names, wrapped
-from ncs_core.figures.lattice import covers
 from ncs_core.figures.nodes import AGAINST, OPEN
 from ncs_core.figures.style import BREAK, CLEAR, Point, Theme, Trace, decoration, legend_entry, lettering
+from ncs_core.upsets import members
 
 
 @dataclass(frozen=True)
@@ -20,17 +18,16 @@ class Drawing:
     theme: Theme
 
     def edges(self) -> Iterator[Trace]:
-        """Stronger inside the upset, and dotted where they skip a size."""
-        groups: dict[tuple[bool, bool], list[Point]] = {}
-        for pair in covers(np.array([box.node.mask for box in self.boxes], dtype=np.int64)):
-            low, high = (self.boxes[end] for end in pair)
-            skips = (high.node.mask ^ low.node.mask).bit_count() > 1
-            ends = [(round(box.x), round(box.y + side * box.height / 2)) for box, side in ((low, 1), (high, -1))]
-            groups.setdefault((low.node.sufficient, skips), []).extend([*ends, BREAK])
-        fade = 0.5 if sum(map(len, groups.values())) > 300 else 1
-        for (inside, skips), points in sorted(groups.items()):
-            line = {"color": self.theme.muted, "width": 1, "dash": "dot" if skips else "solid"}
-            yield decoration("lines", points, line=line, opacity=(0.8 if inside else 0.35) * fade)
+        """Between coalitions that differ by one criterion. Stronger inside the upset."""
+        by_mask, groups = {box.node.mask: box for box in self.boxes}, dict[bool, list[Point]]()
+        for high in self.boxes:
+            for low in filter(None, (by_mask.get(high.node.mask ^ 1 << i) for i in members(high.node.mask))):
+                ends = [(round(box.x), round(box.y + side * box.height / 2)) for box, side in ((low, 1), (high, -1))]
+                groups.setdefault(low.node.sufficient, []).extend([*ends, BREAK])
+        fade = 0.5 if sum(map(len, groups.values())) > 600 else 1
+        for inside, points in sorted(groups.items()):
+            line = {"color": self.theme.muted, "width": 1}
+            yield decoration("lines", points, line=line, opacity=(0.8 if inside else 0.45) * fade)
 
     def coalitions(self, categories: Sequence[str], boundary: int, nested: bool) -> Iterator[Trace]:
         """Filled if sufficient. Where the upsets differ, the colour is that of the best category reached."""
@@ -62,7 +59,7 @@ class Drawing:
         yield lettering([(box.text, (box.x, box.y)) for box in worded], theme, color=inks, size=FONT, shadow="none")
         under = [(box.caption, (box.x, box.y - (box.height + CAPTION) / 2 - 1)) for box in self.boxes if box.caption]
         yield lettering(under, theme, size=11, color=theme.muted)
-        for doubt, meaning in ((OPEN, "open in the ratings"), (AGAINST, "against the ratings")):
+        for doubt, meaning in ((OPEN, "not decided by the ratings"), (AGAINST, "against the ratings")):
             if any(box.node.doubt == doubt for box in self.boxes):
                 yield legend_entry(f"<b>{doubt}</b> {meaning}", color=CLEAR)
         if crossed := [(box.x + box.width / 2, box.y + box.height / 2) for box in self.boxes if box.node.overruled]:

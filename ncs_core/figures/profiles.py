@@ -12,7 +12,8 @@ from ncs_core.figures.projects import project_dots, project_lines
 from ncs_core.figures.strips import BAR, PARKING, Strip, strips_of
 from ncs_core.figures.style import BREAK, CLEAR, NARROW, Point, Theme, Trace, decoration, lettering, pixel_frame
 from ncs_core.model import Model
-from ncs_core.problem import ALWAYS, NEVER, Span, Table
+from ncs_core.problem import NEVER, Span, Table
+from ncs_core.upsets import everyone
 
 Ranges = Sequence[Sequence[tuple[Span, Span] | None]]
 
@@ -26,17 +27,21 @@ def profiles_figure(
     ranges: Ranges | None = None,
     plausible: bool = False,
     columns: Sequence[int] | None = None,
+    as_stars: bool = False,
     dark: bool = False,
     width: int = NARROW,
 ) -> go.Figure:
     """`ranges[boundary][criterion]` is a threshold's (easiest, hardest) span, or None. `plausible` ones are not proven.
 
-    `columns` are the criteria to draw, by default those of the card. The figure may be shown wider than `width` pixels.
+    `columns` are the criteria to draw, by default those of the card.
+    Only the thresholds that count are coloured, unless the figure is to show what each score earns `as_stars`.
+    It may be shown wider than `width` pixels.
     """
     theme, scores = Theme.of(dark), model.scores_of(table)
-    strips, height = strips_of(model, scores, criteria_shown(model) if columns is None else columns, width)
+    counted = (everyone(len(model.criteria)),) * len(model.boundaries) if as_stars else model.playing
+    strips, height = strips_of(model, scores, criteria_shown(model) if columns is None else columns, width, counted)
     traces = [
-        *_bands(model, strips, theme),
+        *_bands(model, strips, counted, as_stars, theme),
         *_ranges(model, strips, ranges or (), plausible, theme),
         *project_dots(table, scores, strips, overruled, theme),
         *project_lines(model, table, scores, strips, chosen, overruled, theme),
@@ -58,15 +63,21 @@ def _bars(pieces: list[tuple[Strip, float, float]], **style: object) -> Trace:
     }
 
 
-def _bands(model: Model, strips: list[Strip], theme: Theme) -> Iterator[Trace]:
+def _bands(
+    model: Model, strips: list[Strip], counted: tuple[int, ...], as_stars: bool, theme: Theme
+) -> Iterator[Trace]:
     """Each level is painted over the one below, since the spans are nested."""
-    profiles = [(ALWAYS,) * len(model.criteria), *model.profiles]
-    for level, (name, profile) in enumerate(zip(level_names(model.categories), profiles, strict=True)):
-        pieces = [(each, *each.axis.stretch(profile[each.column])) for each in strips]
-        yield _bars(pieces, name=name, marker={"color": level_color(level, len(profiles))})
-    if idle := [(each, 0.0, 1.0) for each in strips if each.idle]:
-        veil = {"color": theme.faint, "opacity": [0.65 if each.labels else 1 for each, _, _ in idle]}
-        yield _bars(idle, marker=veil, name="plays no part")
+    names, whole = level_names(model.categories), [(each, 0.0, 1.0) for each in strips]
+    if as_stars:
+        yield _bars(whole, name=names[0], marker={"color": level_color(0, len(names))})
+    else:
+        grey = {"color": theme.faint, "opacity": [0.45 if each.idle else 1 for each in strips]}
+        yield _bars(whole, showlegend=False, marker=grey)
+    for level, (profile, mask) in enumerate(zip(model.profiles, counted, strict=True), 1):
+        spans = [profile[each.column] if mask >> each.column & 1 else NEVER for each in strips]
+        pieces = [(each, *each.axis.stretch(span)) for each, span in zip(strips, spans, strict=True)]
+        name = names[level] if as_stars else f"counts for {names[level]}" if level == 1 else f"for {names[level]}"
+        yield _bars(pieces, name=name, marker={"color": level_color(level, len(names))})
     barred = []
     for strip in strips:
         for _, span in vetoes(model, strip.column)[-1:]:

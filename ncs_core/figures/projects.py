@@ -12,7 +12,7 @@ from ncs_core.model import Model
 from ncs_core.problem import Table
 from ncs_core.text import some_of
 
-_MOST_CROSSES = 10
+_MOST_CROSSES = 5
 _MOST_DOTS = 60
 _NAMED = 4
 
@@ -20,11 +20,12 @@ _NAMED = 4
 def project_dots(
     table: Table, scores: np.ndarray, strips: list[Strip], overruled: Collection[str], theme: Theme
 ) -> Iterator[Trace]:
-    """Where the projects lie on each strip, with a cross for the overruled. A long table gives an even sample."""
+    """Where the projects lie on each strip, with a cross for a few overruled. A long table gives an even sample."""
     dot = {"size": 4, "color": "rgba(84,92,104,0.8)"}
-    kinds = ((range(len(table)), "project", dot), (sorted(map(table.row, overruled)), "overruled project", theme.cross))
+    crossed = sorted(map(table.row, overruled)) if len(overruled) <= _MOST_CROSSES else []
+    kinds = ((range(len(table)), "project", dot), (crossed, "overruled project", theme.cross))
     for rows, name, marker in kinds:
-        shown = list(rows[:: ceil(len(rows) / (_MOST_DOTS if marker is dot else _MOST_CROSSES)) or 1])
+        shown = list(rows[:: ceil(len(rows) / _MOST_DOTS) or 1])
         # Projects with one score share a mark, which also keeps the figure quick to draw.
         places: dict[tuple[float, float], list[str]] = {}
         for strip in (each for each in strips if marker is dot or not each.idle):

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 
 import numpy as np
 
 from ncs_core.figures.axis import Axis, Mark
-from ncs_core.figures.labels import spread, text_width, wrapped
+from ncs_core.figures.labels import clipped, escaped, spread, text_width, wrapped
 from ncs_core.model import Model
 
 BAR = 12
@@ -43,23 +45,29 @@ class Strip:
         return round(self.left + (self.right - self.left) * float(place), 1)
 
 
-def strips_of(model: Model, scores: np.ndarray, columns: Sequence[int], width: int) -> tuple[list[Strip], float]:
-    """The strips from the top down, and their whole height."""
+def strips_of(
+    model: Model, scores: np.ndarray, columns: Sequence[int], width: int, counted: tuple[int, ...]
+) -> tuple[list[Strip], float]:
+    """The strips from the top down, and their whole height. `counted` is as `Model.playing`."""
     axes = [Axis.of(model, scores, i) for i in columns]
-    names = [wrapped(axis.criterion.name, int(max(width * _NAME_SHARE, 90) / _LETTER), 2) for axis in axes]
+    playing, length = reduce(or_, counted, model.in_play), int(max(width * _NAME_SHARE, 90) / _LETTER)
+    names = [
+        wrapped(name, length, 2) if playing >> i & 1 else [escaped(clipped(name, length)), "<i>plays no part</i>"]
+        for i, name in ((i, model.criteria[i].name) for i in columns)
+    ]
     gutter = 6 + max((text_width(line, 13) for name in names for line in name), default=0)
     before, after = (max((text_width(axis.ends[end], 11) for axis in axes), default=0) + PARKING + 4 for end in (0, 1))
     left, right = gutter + before, width - after
     strips, height = [], 0.0
     for column, axis, name in reversed(list(zip(columns, axes, names, strict=True))):
-        y, lines = height + _UNDER + BAR / 2, _lines(axis.marks(model, column), width - gutter)
+        y, lines = height + _UNDER + BAR / 2, _lines(axis.marks(model, column, counted), width - gutter)
         labels = []
         for number, line in enumerate(lines):
             wanted = [left + (right - left) * mark.place for mark, _ in line]
             centres = spread(wanted, [_room(text) for _, text in line], gutter, width)
             above = y + BAR / 2 + 9 + _LINE * number
             labels += [Label(mark, text, x, above) for (mark, text), x in zip(line, centres, strict=True)]
-        idle = not model.in_play >> column & 1
+        idle = not playing >> column & 1
         strips.append(Strip(column, axis, idle, "<br>".join(name), labels, left, right, y))
         height += _UNDER + BAR + 2 + _LINE * max(1, len(lines))
     return strips[::-1], height

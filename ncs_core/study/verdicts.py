@@ -37,8 +37,11 @@ def level_marks(categories: tuple[str, ...]) -> list[str]:
     return list(categories) if categories == stars(len(categories)) else ["•" * n for n in range(len(categories))]
 
 
-def has_thresholds(model: Model, column: int) -> bool:
-    return any(profile[column] not in (ALWAYS, NEVER) for profile in model.profiles)
+def has_marks(model: Model, column: int) -> bool:
+    """Marks are for the thresholds that count. Stars also stand, without colour, where none does, as in the talk."""
+    starred = model.categories == stars(len(model.categories))
+    idle = starred and any(profile[column] not in (ALWAYS, NEVER) for profile in model.profiles)
+    return idle or any(mask >> column & 1 for mask in model.playing)
 
 
 def verdicts_of(model: Model, table: Table, earlier: tuple[Model, Table] | None = None) -> Verdicts:
@@ -50,15 +53,12 @@ def verdicts_of(model: Model, table: Table, earlier: tuple[Model, Table] | None 
     found.texts[:, 0] = [f"≠ {label}" if off else label for label, off in zip(labels, overruled, strict=True)]
     found.tones[:, 0] = np.where(overruled, OVERRULED, model.sort(scores))
     earned, marks = model.criterion_levels(scores), np.array(level_marks(model.categories), dtype=object) + _MARKED
-    for i in (i for i in range(len(model.criteria)) if has_thresholds(model, i)):
-        # Only the thresholds on the card count. A criterion with none there keeps its marks, without their colour.
+    for i in (i for i in range(len(model.criteria)) if has_marks(model, i)):
         counted = [h + 1 for h in model.boundaries if model.playing[h] >> i & 1]
-        levels = earned[:, i]
-        if counted:
-            below = 0 if counted[0] == 1 else PLAIN
-            levels = np.array([below, *counted])[np.searchsorted(counted, levels, "right")]
-        rows = ~np.isnan(scores[:, i]) & (levels != PLAIN)
-        found.texts[rows, 1 + i], found.tones[rows, 1 + i] = marks[levels[rows]], levels[rows] if counted else PLAIN
+        levels = np.array([0, *counted])[np.searchsorted(counted, earned[:, i], "right")] if counted else earned[:, i]
+        rows = ~np.isnan(scores[:, i])
+        found.texts[rows, 1 + i] = marks[levels[rows]]
+        found.tones[:, 1 + i] = np.where(rows & (levels > 0) & bool(counted), levels, PLAIN)
     return found
 
 

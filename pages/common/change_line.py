@@ -28,7 +28,12 @@ def show_change_line(tab: Tab, desk: Desk) -> None:
     here = tab.page == WORKBENCH
     drafting = here and bool(draft.past)
     if drafting and not refused:
-        held, text = None, _DRAFTING if draft.changes else "The draft is empty. Undo brings it back."
+        held, text = (
+            None,
+            _DRAFTING
+            if draft.changes
+            else "The draft is dropped, and the study is as it was. Undo brings the draft back.",
+        )
     if held and not refused:
         rating = study.table.rating_label(study.table.row(held[0]))
         text += f" These scores earned {held[0]} {held[1]}, but its rating of {rating} holds it down."

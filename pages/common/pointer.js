@@ -31,7 +31,7 @@ if (!window.pointerGuarded) {
     lastGrid = grid ?? lastGrid;
     if (event.target !== field && event.target.matches("textarea, input[type=text]:not([role])")) {
       field = event.target;
-      before = field.value;
+      before = field.dataset.typed ?? field.value;
     }
     // A grid that is redrawn takes the focus from its own open editor.
     const editor = document.querySelector("textarea.gdg-input");

@@ -15,7 +15,7 @@ from pages.common import work
 from pages.common.charts import clickable_hasse
 from pages.common.draft import Draft
 from pages.common.widgets import escape_markdown, pick_boundary
-from pages.workbench.marked import marked_projects
+from pages.workbench.marked import marked_projects, show_reasons
 
 
 def show_diagram(draft: Draft) -> None:
@@ -27,9 +27,10 @@ def show_diagram(draft: Draft) -> None:
         also = start.playing[boundary] | model.differing(start) if start.in_play else everyone(len(model.criteria))
         opening, fullest = (Lattice.of(model, boundary, whole=each, also=also).size for each in (False, True))
         whole = min(opening, OPENS_WHOLE) < fullest and st.toggle("Whole lattice", key="whole", persist_state="session")
-        shared = len(model.boundaries) == 1 or st.checkbox("Clicks change every category", start.family.shares_upset)
+        shared = len(model.boundaries) == 1 or st.checkbox("Same for every category", start.family.shares_upset)
     place = st.container(gap=None)
     marks = marked_projects(trial)
+    show_reasons(trial, marks["chosen"])
     forced = study.forced(model) if study.model and not draft.changes else None
     diagram = hasse(model, trial.table, boundary, forced=forced, whole=whole, also=also, **marks)
     category = None if shared else model.categories[boundary + 1]
@@ -51,7 +52,7 @@ def show_diagram(draft: Draft) -> None:
 def _show_weights(model: Model) -> None:
     match work.answer(_weighed, model, label="Looking for points", wait=0.2):
         case (None,):
-            st.caption("No points can express these coalitions.")
+            st.caption("No points can give exactly this rule.")
         case (Model(),):
             st.caption("Points can express this rule: press **Use points instead**, under the card.")
 

@@ -20,7 +20,7 @@ def show_draft_bar(draft: Draft, headline: DeltaGenerator, changes: DeltaGenerat
     change = analysis.compare_models(start.model, trial.model, start.table, trial.table)
     with headline, st.container(key="drafting"):
         st.header(f"Draft: {escape_markdown(comparison_headline(change))}", anchor=False)
-    lines = change_lines(trial)[::-1]
+    lines = change_lines(trial, start.model)[::-1]
     more = f" And {len(lines) - _NAMED} more, under **What if**." if len(lines) > _NAMED else ""
     changes.markdown(escape_markdown(". ".join(lines[:_NAMED]) + ".") + more, wrap=False)
     moves = change.moved.iloc[:_MOVES_NAMED, [0, 2]].to_numpy().tolist()
@@ -48,5 +48,5 @@ def _show_buttons(draft: Draft, breaks: bool) -> None:
         # A form that clears itself would send a blank name with a second click, in place of the first's.
         name = st.text_input("Name", max_chars=60, placeholder="Optional", key=f"name-{len(draft.study.scenarios)}")
         bound.submit("Keep", lambda: act(actions.keep_scenario, name, draft.changes), then=draft.close)
-    hint = "Make these changes to the study. A changed rule is then fixed."
+    hint = "Make these changes to the study. A changed rule is then fixed, and marks the ratings that it breaks."
     bound.button("Adopt", adopt, False, then=draft.close, type="primary", help=hint)

@@ -17,7 +17,7 @@ from ncs_core.problem import Table
 from ncs_core.study import actions
 from ncs_core.study.changes import Trial
 from ncs_core.study.grid import SPARE_ROWS, VERDICT, Edits, Grid
-from ncs_core.study.verdicts import PLAIN, has_thresholds, level_marks, without_marks
+from ncs_core.study.verdicts import PLAIN, has_marks, level_marks, without_marks
 from ncs_core.tables.cells import headers_of
 from ncs_core.tables.pasting import NeedsReview
 from pages.common import bound, session
@@ -90,16 +90,20 @@ def _draw(grid: Grid, model: Model | None, draft: Trial | None) -> None:
     text, shown = st.column_config.TextColumn, draft.model if draft else model
     config: dict[str, Any] = {column: _score_column(header) for column, header in grid.headers.items()}
     for i, mark in enumerate(grid.marks.values()):
-        wide = _text_width(level_marks(table.categories)) if shown and has_thresholds(shown, i) else 1
+        wide = _text_width(level_marks(table.categories)) if shown and has_marks(shown, i) else 1
         config[mark] = text(" ", disabled=True, width=wide)
     for column in list(grid.headers)[list(grid.headers).index(rating) + 1 :]:
         config[column] = text(grid.headers[column], help=_DETAILS_HELP)
     config[name] = text(table.name_header, pinned=True, width=name_width(frame[name]))
-    config[rating] = text(table.rating_header, help=_rating_help(table))
+    config[rating] = text(
+        table.rating_header,
+        width=min(200, _text_width([*table.categories, f"{table.rating_header}     "])),
+        help=_rating_help(table),
+    )
     config[VERDICT] = text(
         "Draft" if draft else "Rule",
         disabled=True,
-        width=min(260, 12 + _text_width([*table.categories, "Rule   ", *set(frame[VERDICT])])),
+        width=min(260, 4 + _text_width([*table.categories, "Rule   ", *set(frame[VERDICT])])),
         help="The rating that the rule gives. ≠ marks a project whose own rating it overrules.",
     )
     least, most = _ROWS_IN_VIEW
@@ -126,17 +130,18 @@ def _styled(frame: pd.DataFrame, tones: np.ndarray, categories: int) -> Any:
 
 
 def _text_width(texts: Iterable[str]) -> int:
-    return 18 + max(6 * len(text) + 7 * text.count("★") - 2 * text.count("•") for text in texts)
+    return 16 + max(6 * len(text) + 7 * text.count("★") - 3 * text.count("•") for text in texts)
 
 
 def _legend(categories: tuple[str, ...]) -> str:
     marks = level_marks(categories)
     chips = "".join(
-        f'<span><i style="background: {level_color(level, len(marks))}">{mark or "&nbsp;"}</i>'
-        f"{'' if label == mark else html.escape(label) if level else 'none'}</span>"
+        f'<span><i style="background: {level_color(level, len(marks))}">{mark}</i>'
+        f"{'' if label == mark else html.escape(label)}</span>"
         for level, (mark, label) in enumerate(zip(marks, categories, strict=True))
+        if level
     )
-    return f'<p class="legend">The highest threshold that a score meets: {chips}</p>'
+    return f'<p class="legend">Beside a score, the highest threshold that it meets: {chips}</p>'
 
 
 def _catch_pastes(grid: Grid) -> None:

@@ -40,10 +40,10 @@ def show_findings(study: Study) -> None:
         if not study.due:
             st.markdown("Type in the table below, or enter a rule by hand on the card. **Criteria** names the columns.")
     elif findings := _findings(study, result, broken):
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            st.markdown(" ".join(findings), width="stretch")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.container(key="finding").markdown(" ".join(findings))
             if study.proof_due:
-                bound.button("Stop", session.desk().stop_proof, icon=":material/stop:", type="tertiary")
+                bound.button("Stop", session.desk().stop_proof, icon=":material/stop_circle:", type="tertiary")
             if result.overruled or result.conflict or broken:
                 st.page_link("pages/answers/conflicts.py", label="See the ways out", icon=":material/arrow_forward:")
     elif study.fixed:

@@ -19,7 +19,7 @@ from pages.common import work
 from pages.common.charts import touchable_chart
 from pages.common.draft import Draft
 from pages.common.touch import element
-from pages.workbench.marked import marked_projects
+from pages.workbench.marked import marked_projects, show_reasons
 
 # Up to this many scores, the handles are worked out in less time than handing them to a worker takes.
 _FEW_SCORES = 20_000
@@ -32,6 +32,7 @@ def show_profiles(draft: Draft, outlook: Outlook | None) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption("Drag a handle, or use the arrow keys, to try another threshold.", width=230)
         marks = marked_projects(trial)
+    show_reasons(trial, marks["chosen"])
     columns = tuple(criteria_shown(model, start.model.in_play | model.differing(start.model)))
     if table.scores.size <= _FEW_SCORES:
         handles = handles_of(start, draft.changes, columns)
@@ -39,7 +40,7 @@ def show_profiles(draft: Draft, outlook: Outlook | None) -> None:
         handles = work.aside(handles_of, start, draft.changes, columns, wait=_WAIT) or []
     ranges = outlook.ranges if outlook else None
     figure = profiles_figure(model, table, ranges=ranges, plausible=True, columns=columns, **marks)
-    strips = {each.column: each for each in strips_of(model, table.scores, columns, marks["width"])[0]}
+    strips = {each.column: each for each in strips_of(model, table.scores, columns, marks["width"], model.playing)[0]}
     sliders = (_slider(each, strips[each.column], trial, marks["width"]) for each in handles)
     with place:
         touchable_chart(
@@ -59,7 +60,7 @@ def _slider(handle: Handle, strip: Strip, trial: Trial, width: int) -> str:
     color = level_color(handle.boundary + 1, len(model.categories))
     return element(
         "div",
-        **{"class": "parked" if span in (ALWAYS, NEVER) else ""},
+        **{"class": "" if model.playing[handle.boundary] >> handle.column & 1 else "parked"},
         role="slider",
         tabindex=0,
         style=f"left: {stops[handle.at][0]}%; bottom: {strip.y}px; --color: {color}",
@@ -71,7 +72,7 @@ def _slider(handle: Handle, strip: Strip, trial: Trial, width: int) -> str:
         data_act=[criterion.name, label, handle.upper],
         data_stops=stops,
         data_outcomes=list(outcomes),
-        data_tip=f"{name}: {criterion.sign(span)}",
+        data_tip=f"{name}: {criterion.sign(span)}\nDrag it to try another threshold.",
     )
 
 

@@ -31,7 +31,7 @@ def show_what_if(draft: Draft) -> None:
         case _:
             _project(draft, trial)
     if draft.changes:
-        show_changes(trial)
+        show_changes(trial, start.model)
         show_differences(compare_models(start.model, trial.model, start.table, trial.table))
 
 

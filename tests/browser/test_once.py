@@ -43,7 +43,7 @@ def test_a_repeated_click_is_one_action(slow):
 
     slow.open(COMMITTEE, "projects")
     click(slow.page, "What to discuss next")
-    click_twice(button(slow.page, "★★"), 450)
+    click_twice(button(slow.page, "★★"), 350)
     assert (slow.study.table.rated.sum(), slow.saved.revision) == (21, 1)
     expect(change_line(slow.page)).to_contain_text("Night buses rated ★★. The rule")
 

@@ -255,7 +255,7 @@ class Walk:
     def try_threshold(self):
         """Into a new draft. Its last value is typed, but not entered."""
         self.go("Workbench")
-        if button(self.page, "Drop").count():
+        if button(self.page, "Drop").count():  # a tab starts from the other's draft
             driver.click(self.page, "Drop")
         criterion, level = self.random.choice(list(NUMBERS)), round(2 + len(self.log) % 600 / 100 + 0.0003, 4)
         driver.type_on_card(self.page, f"{criterion} for ★★★", "5.4321")
@@ -268,14 +268,15 @@ class Walk:
         model = with_threshold(study.model, 1, column, study.table.criteria[column].span(level))
         kept = [each for each in study.constraints if each.holds(study.model, study.table)]
         self.press(target)
-        if self.confirmed(not all(each.holds(model, study.table) for each in kept)) and model != self.now["fixed"]:
+        adopted = self.confirmed(not all(each.holds(model, study.table) for each in kept))
+        if adopted and model != self.now["fixed"]:
             self.edited()["fixed"] = model
-        wait_idle(self.page)
-        if button(self.page, "Drop").count():
-            driver.click(self.page, "Drop")
+        return adopted
 
     def adopt(self):
-        self.adopt_threshold(button(self.page, "Adopt"), *self.try_threshold())
+        if not self.adopt_threshold(button(self.page, "Adopt"), *self.try_threshold()):
+            wait_idle(self.page, 700)
+            driver.click(self.page, "Drop")
 
     def keep(self):
         change, name = self.try_threshold(), f"Idea {len(self.log)}"
@@ -291,7 +292,8 @@ class Walk:
         name, change = self.random.choice(self.now["scenarios"])
         driver.choose(self.page, "After", f"“{name}”")
         if self.random.random() < 0.4:
-            return self.adopt_threshold(button(self.page, "Adopt").last, *change)
+            self.adopt_threshold(button(self.page, "Adopt").last, *change)
+            return True
         self.press(button(self.page, "Delete").last)
         return self.edited()["scenarios"].remove((name, change))
 

@@ -56,7 +56,7 @@ def read_off(model, scores):
             passes = sum(int(text(keys[name]).replace("–", "0")) for name in met if met[name]) >= int(needed.split()[0])
         else:
             columns = list(zip(*(map(text, keys[name]) for name in met), strict=True))
-            hits = [[ok for ok, dot in zip(met.values(), dots, strict=True) if dot != "·"] for dots in columns]
+            hits = [[ok for ok, dot in zip(met.values(), dots, strict=True) if dot] for dots in columns]
             passes = all(map(any, hits)) if "each column" in needed else any(map(all, hits))
             if count := re.match(r"any (\d+)", needed):
                 dotted = [name for name in met if "●" in text(keys[name])]

@@ -13,6 +13,7 @@ from ncs_core.examples import example, intro_model
 from ncs_core.figures import criterion_stars, profiles_figure
 from ncs_core.figures.labels import spread
 from ncs_core.model import Model
+from ncs_core.model.edits import with_threshold
 from ncs_core.problem import ALWAYS, NEVER, Criterion, Direction, Span, Table, stars
 from ncs_core.upsets import Ceilings, Roots, Votes
 from tests.figures.samples import awkward
@@ -37,8 +38,8 @@ def test_every_score_is_drawn_in_the_band_that_it_earns():
     model, table = awkward(4, 3, 30)
     levels = model.criterion_levels(table.scores)
     for row in range(1, len(table)):
-        line = profiles_figure(model, table, chosen=[table.names[row]]).data
-        figure = profiles_figure(model, table)
+        line = profiles_figure(model, table, chosen=[table.names[row]], as_stars=True).data
+        figure = profiles_figure(model, table, as_stars=True)
         places = next(trace.x for trace in line if trace.type == "scatter" and trace.mode == "lines+markers")
         assert [band_under(figure, model.categories, i, x) for i, x in enumerate(places)] == levels[row].tolist()
 
@@ -57,8 +58,14 @@ def test_special_thresholds_are_labelled():
     figure = profiles_figure(model, table, chosen=table.names[:1], width=1200)
     expected = {"3★, 4★: ≥ 5.25", "no 2★: veto &gt; 900000 k€", "3★: ≥ fair", "2★: ≥ 2", "2★: ≤ 8"}
     assert expected <= set(words(figure))
-    assert len(named(figure, "plays no part").x) == 1
+    assert sum("plays no part" in label for label in words(figure)) == 1
     assert figure.data[-6].name.endswith("(scores missing)")
+
+
+def test_a_threshold_that_the_card_leaves_out_has_no_colour():
+    model = with_threshold(intro_model(), 0, 0, ALWAYS)  # which leaves only d to count for ★★
+    widths = named(profiles_figure(model, example("intro")), "counts for ★★").x
+    assert [width > 0 for width in widths] == [False, False, False, True]
 
 
 def test_categories_in_words_name_their_thresholds():

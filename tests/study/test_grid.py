@@ -89,7 +89,7 @@ def test_the_marks_are_the_stars_of_the_talk_and_stay_out_of_a_paste(intro):
     frame, tones = grid.frame(intro.model)
     marks = frame[list(grid.marks.values())][:3].map(lambda mark: mark.count("★"))
     assert marks.to_numpy().tolist() == [[2, 2, 3, 2], [1, 1, 2, 3], [3, 1, 1, 2]]
-    assert tones[1].tolist() == [0, 0, 0, PLAIN, 2]
+    assert tones[1].tolist() == [0, PLAIN, PLAIN, PLAIN, 2]
     copied = frame[["m1", "c2", "m2", "c3", "m3"]][:2].to_csv(sep="\t", header=False, index=False, lineterminator="\n")
     assert without_marks(copied) == "6\t6\n1\t3\n"
 

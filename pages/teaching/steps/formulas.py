@@ -91,4 +91,4 @@ def _lazy_loop(table: Table) -> None:
         else:
             st.success(f"{held} They separate every pair, so an upset exists and the loop ends.")
     with left:
-        chart(profiles_figure(shown.model, table, dark=is_dark(), width=560), key="lazy-profiles")
+        chart(profiles_figure(shown.model, table, as_stars=True, dark=is_dark(), width=560), key="lazy-profiles")

@@ -44,7 +44,9 @@ def stars() -> None:
         show_table(scored_stars(model, table).iloc[:, : len(table.criteria)])
         chosen = st.pills("Draw across the profiles", table.names, selection_mode="multi", default=["p1"])
     with left:
-        chart(profiles_figure(model, table, chosen=chosen, dark=is_dark(), width=560), key="stars-profiles")
+        chart(
+            profiles_figure(model, table, chosen=chosen, as_stars=True, dark=is_dark(), width=560), key="stars-profiles"
+        )
 
 
 def coalitions() -> None:
