@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -75,7 +76,8 @@ def _tour(page: Page, clean: Path, noisy: Path, table: Table) -> Iterator[tuple[
     yield "Undo", click("Undo")
     yield "Learn the rule", click("Learn the rule")
     page.locator(".stage [role=slider]:not(.parked)").first.focus()
-    yield "Move a threshold", median(_repaint(page, lambda: page.keyboard.press("ArrowRight")) for _ in range(5))
+    keys = ["ArrowRight", "ArrowLeft", "ArrowLeft", "ArrowRight", "ArrowRight"]
+    yield "Move a threshold", median(_repaint(page, partial(page.keyboard.press, key)) for key in keys)
     driver.click(page, "Drop")
     yield "Hasse diagram", click("Hasse diagram")
     driver.click(page, "Profiles")

@@ -37,7 +37,7 @@ def compare_models(before: Model, after: Model, table: Table, table_after: Table
         _differences(
             ["Criteria", "For"], _coalitions(before, after, "not compared"), _coalitions(after, before, "not listed")
         ),
-        _differences([table_after.name_header], _sorting(before, table), _sorting(after, table_after)),
+        _moved(before.assign(table), after.assign(table_after)),
         broken=sorted(set(now) - set(was), key=table_after.row),
         mended=sorted((set(was) - set(now)) & set(table_after.names), key=table_after.row),
     )
@@ -52,8 +52,10 @@ def _differences(
     return pd.DataFrame(rows, columns=[*keys, "Before", "After"], dtype="str")
 
 
-def _sorting(model: Model, table: Table) -> dict[tuple[str, ...], str]:
-    return {(name,): label for name, label in zip(table.names, model.assign(table).tolist(), strict=True)}
+def _moved(before: pd.Series, after: pd.Series) -> pd.DataFrame:
+    both = pd.concat({"Before": before, "After": after}, axis=1, sort=False).fillna("–")
+    moved = both[both["Before"] != both["After"]].rename_axis(after.index.name)
+    return moved.reset_index(allow_duplicates=True).astype("str")
 
 
 def _thresholds(model: Model) -> dict[tuple[str, ...], str]:

@@ -31,7 +31,8 @@ class Effect:
 class Handle:
     """An end of a threshold, which stands at `spans[at]`. Only a single-peaked criterion has an `upper` one.
 
-    The spans go from the worst scores to the best, or on a peak from the lowest to the highest. Each has an effect.
+    The spans go from the worst scores to the best, or on a peak from the lowest to the highest. Each has an effect,
+    unless those were not to be foreseen.
     """
 
     column: int
@@ -43,7 +44,12 @@ class Handle:
 
 
 def handles_of(
-    start: Trial, changes: tuple[Change, ...], columns: tuple[int, ...], *, budget: Budget | None = None
+    start: Trial,
+    changes: tuple[Change, ...],
+    columns: tuple[int, ...],
+    *,
+    foresee: bool = True,
+    budget: Budget | None = None,
 ) -> list[Handle]:
     """For the thresholds on these criteria, once `changes` are made. Several "always" or "never" share one."""
     trial = start.after(changes)
@@ -62,7 +68,7 @@ def handles_of(
             others = without(changes, SetThreshold(criterion.name, model.categories[boundary + 1], ""))
             base = model if others == changes else start.after(others).model
             for upper, stops in _stops(criterion, span, values):
-                effects = _effects(base, table, boundary, column, stops, before)
+                effects = _effects(base, table, boundary, column, stops, before) if foresee else []
                 handles.append(Handle(column, boundary, upper, stops, stops.index(span), effects))
     return handles
 
@@ -71,8 +77,8 @@ def stop_values(model: Model, table: Table, column: int) -> list[float]:
     """Ascending: round steps no finer than the scale, the thresholds, and any score that no step sets apart."""
     if levels := model.criteria[column].levels:
         return list(map(float, range(1, len(levels))))
-    known = np.unique(model.extent(table.scores, column))
-    scores = known[np.isin(known, table.scores[:, column])]
+    thresholds, scores = model.extent(table.scores[:0], column), np.unique(table.scores[:, column])
+    known = np.union1d(scores := scores[~np.isnan(scores)], thresholds)
     if len(scores) < 2:
         return known.tolist()
     rough = float(known[-1] - known[0]) / _MOST_STOPS
@@ -85,7 +91,7 @@ def stop_values(model: Model, table: Table, column: int) -> list[float]:
     side: Literal["left", "right"] = "left" if model.criteria[column].direction is Direction.MIN else "right"
     gaps = np.diff(np.searchsorted(steps, scores, side))
     crowded = (scores[:-1] if side == "left" else scores[1:])[gaps == 0] if len(scores) <= 2 * _MOST_STOPS else []
-    return np.unique(np.concatenate([steps, crowded, model.extent(table.scores[:0], column)])).tolist()
+    return np.unique(np.concatenate([steps, crowded, thresholds])).tolist()
 
 
 def _stops(criterion: Criterion, span: Span, values: list[float]) -> Iterator[tuple[bool, list[Span]]]:

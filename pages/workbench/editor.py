@@ -1,28 +1,24 @@
 """The table of projects."""
 
-import html
-from collections.abc import Iterable
 from functools import partial
 from operator import itemgetter
 from typing import Any
 
-import numpy as np
-import pandas as pd
 import streamlit as st
 
-from ncs_core.colors import ON_LEVEL, level_color
 from ncs_core.errors import InputError
 from ncs_core.model import Model
 from ncs_core.problem import Table
 from ncs_core.study import actions
 from ncs_core.study.changes import Trial
 from ncs_core.study.grid import SPARE_ROWS, VERDICT, Edits, Grid
-from ncs_core.study.verdicts import PLAIN, has_marks, level_marks, without_marks
+from ncs_core.study.verdicts import has_marks, level_marks, without_marks
 from ncs_core.tables.cells import headers_of
 from ncs_core.tables.pasting import NeedsReview
 from pages.common import bound, session
 from pages.common.widgets import escape_markdown, name_width, pick_projects_from, show_error
 from pages.workbench import dialogs
+from pages.workbench.shading import legend, styled, text_width
 
 # grid.js sends pastes through this, and learns which columns to pass over.
 _grid_events = st.components.v2.component(
@@ -32,7 +28,6 @@ _ROW_PIXELS = 27
 _ROWS_IN_VIEW = 9, 16
 _MOST_STYLED_CELLS = 7000
 _LONGEST_HEADER = 17
-_OVERRULED = "color: #fff; background-color: #b3261e"
 _DETAILS_HELP = (
     "Type **yes** under Locked, and the rule never overrules that rating. "
     "A rating with confidence 3 costs as much to overrule as three ordinary ones."
@@ -49,7 +44,7 @@ def show_editor(table: Table, model: Model | None, draft: Trial | None) -> None:
         _remove_projects(table)
         _sort_projects(table)
         details = st.toggle("Locks and confidence", key="details", help=_DETAILS_HELP)
-        st.html(_legend(table.categories))
+        st.html(legend(table.categories))
         pages = Grid.pages(table)
         page = st.pagination(pages, key="page", width="stretch") - 1 if pages > 1 else 0
 
@@ -90,26 +85,26 @@ def _draw(grid: Grid, model: Model | None, draft: Trial | None) -> None:
     text, shown = st.column_config.TextColumn, draft.model if draft else model
     config: dict[str, Any] = {column: _score_column(header) for column, header in grid.headers.items()}
     for i, mark in enumerate(grid.marks.values()):
-        wide = _text_width(level_marks(table.categories)) if shown and has_marks(shown, i) else 1
+        wide = text_width(level_marks(table.categories)) if shown and has_marks(shown, i) else 1
         config[mark] = text(" ", disabled=True, width=wide)
     for column in list(grid.headers)[list(grid.headers).index(rating) + 1 :]:
         config[column] = text(grid.headers[column], help=_DETAILS_HELP)
     config[name] = text(table.name_header, pinned=True, width=name_width(frame[name]))
     config[rating] = text(
         table.rating_header,
-        width=min(200, _text_width([*table.categories, f"{table.rating_header}     "])),
+        width=min(200, text_width([*table.categories, f"{table.rating_header}     "])),
         help=_rating_help(table),
     )
     config[VERDICT] = text(
         "Draft" if draft else "Rule",
         disabled=True,
-        width=min(260, 4 + _text_width([*table.categories, "Rule   ", *set(frame[VERDICT])])),
+        width=min(260, 4 + text_width([*table.categories, "Rule   ", *set(frame[VERDICT])])),
         help="The rating that the rule gives. ≠ marks a project whose own rating it overrules.",
     )
     least, most = _ROWS_IN_VIEW
     # Styled or not must stay the same for the grid's life: Streamlit takes a change for a new editor, with no edits.
     st.data_editor(
-        _styled(frame, tones, len(table.categories)) if frame.size <= _MOST_STYLED_CELLS else frame,
+        styled(frame, tones, len(table.categories)) if frame.size <= _MOST_STYLED_CELLS else frame,
         key=bound.value(grid.token, grid.report, take, itemgetter("edited_rows")),
         column_order=order,
         column_config=config,
@@ -119,29 +114,6 @@ def _draw(grid: Grid, model: Model | None, draft: Trial | None) -> None:
         row_height=_ROW_PIXELS,
         height=min(most, max(least, len(frame) - SPARE_ROWS + 1)) * _ROW_PIXELS + 38,
     )
-
-
-def _styled(frame: pd.DataFrame, tones: np.ndarray, categories: int) -> Any:
-    fills = [f"color: {ON_LEVEL}; background-color: {level_color(level, categories)}" for level in range(categories)]
-    styles = np.array([*fills, _OVERRULED, ""])[tones]  # the other tones count from the end
-    styler = frame.style.apply(lambda _: styles, axis=None, subset=frame.columns[-tones.shape[1] :])
-    # Streamlit still shows the rows that a style hides, and is spared the work of styling them.
-    return styler.format(str).hide(frame.index[(tones == PLAIN).all(axis=1)])
-
-
-def _text_width(texts: Iterable[str]) -> int:
-    return 16 + max(6 * len(text) + 7 * text.count("★") - 3 * text.count("•") for text in texts)
-
-
-def _legend(categories: tuple[str, ...]) -> str:
-    marks = level_marks(categories)
-    chips = "".join(
-        f'<span><i style="background: {level_color(level, len(marks))}">{mark}</i>'
-        f"{'' if label == mark else html.escape(label)}</span>"
-        for level, (mark, label) in enumerate(zip(marks, categories, strict=True))
-        if level
-    )
-    return f'<p class="legend">Beside a score, the highest threshold that it meets: {chips}</p>'
 
 
 def _catch_pastes(grid: Grid) -> None:

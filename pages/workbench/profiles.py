@@ -23,7 +23,7 @@ from pages.workbench.marked import marked_projects, show_reasons
 
 # Up to this many scores, the handles are worked out in less time than handing them to a worker takes.
 _FEW_SCORES = 20_000
-_WAIT = 0.1
+_WAIT = 0.01
 
 
 def show_profiles(draft: Draft, outlook: Outlook | None) -> None:
@@ -34,10 +34,8 @@ def show_profiles(draft: Draft, outlook: Outlook | None) -> None:
         marks = marked_projects(trial)
     show_reasons(trial, marks["chosen"])
     columns = tuple(criteria_shown(model, start.model.in_play | model.differing(start.model)))
-    if table.scores.size <= _FEW_SCORES:
-        handles = handles_of(start, draft.changes, columns)
-    else:
-        handles = work.aside(handles_of, start, draft.changes, columns, wait=_WAIT) or []
+    few, asked = table.scores.size <= _FEW_SCORES, (start, draft.changes, columns)
+    handles = (None if few else work.aside(handles_of, *asked, wait=_WAIT)) or handles_of(*asked, foresee=few)
     ranges = outlook.ranges if outlook else None
     figure = profiles_figure(model, table, ranges=ranges, plausible=True, columns=columns, **marks)
     strips = {each.column: each for each in strips_of(model, table.scores, columns, marks["width"], model.playing)[0]}
@@ -84,6 +82,8 @@ def _places(handle: Handle, strip: Strip) -> Iterator[float]:
 
 
 def _outcomes(handle: Handle, trial: Trial) -> Iterator[str]:
+    if not handle.effects:
+        yield from ["Who would move is still being worked out."] * len(handle.spans)
     known: dict[tuple[bytes, ...], str] = {}
     for effect in handle.effects:
         key = effect.moved.tobytes(), effect.levels.tobytes(), effect.broken.tobytes()
