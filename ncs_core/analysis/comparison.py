@@ -54,7 +54,7 @@ def _differences(
 
 def _moved(before: pd.Series, after: pd.Series) -> pd.DataFrame:
     both = pd.concat({"Before": before, "After": after}, axis=1, sort=False).fillna("–")
-    moved = both[both["Before"] != both["After"]].rename_axis(after.index.name)
+    moved = both[both["Before"] != both["After"]].rename_axis(str(after.index.name))
     return moved.reset_index(allow_duplicates=True).astype("str")
 
 

@@ -14,17 +14,22 @@ from ncs_core.model.sorter import accepted
 from ncs_core.problem import ALWAYS, NEVER, Criterion, Direction, Span, Table
 from ncs_core.study.changes import Change, SetThreshold, Trial, without
 
+NAMED = 8
 _MOST_STOPS = 50
 _FINEST = 10**6
 
 
 @dataclass(frozen=True)
 class Effect:
-    """Against the study's own rule: the rows that move, their new categories, and the rows whose rating would break."""
+    """Against the study's own rule: how many projects move, and how many ratings would break.
 
-    moved: np.ndarray
-    levels: np.ndarray
-    broken: np.ndarray
+    moves: the first few, as (project, new category). breaks: the first few projects.
+    """
+
+    moved: int
+    moves: tuple[tuple[str, str], ...]
+    broken: int
+    breaks: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -113,8 +118,9 @@ def _effects(
         return np.array([moved.sort(table.scores), moved.overrules(table)])
 
     def effect(rows: np.ndarray, levels: np.ndarray, overruled: np.ndarray) -> Effect:
-        moved = levels != before[0][rows]
-        return Effect(rows[moved], levels[moved], rows[overruled > before[1][rows]])
+        moved, broken = np.flatnonzero(levels != before[0][rows]), rows[overruled > before[1][rows]]
+        moves = tuple((table.names[rows[at]], model.categories[levels[at]]) for at in moved[:NAMED].tolist())
+        return Effect(len(moved), moves, len(broken), tuple(table.names[row] for row in broken[:NAMED].tolist()))
 
     if model.criteria[column].direction is Direction.PEAK:
         return [effect(np.arange(len(table)), *sorted_with(span)) for span in spans]

@@ -7,11 +7,9 @@ from ncs_core.text import counted, listed, percent, quoted
 
 if TYPE_CHECKING:
     from ncs_core.analysis import Certainty, Comparison, Portfolio, Question
-    from ncs_core.problem import Table
     from ncs_core.study.stops import Effect
 
 _REMOTE = 0.05
-_NAMED = 8
 CHANCES_NOTE = "The chances are estimates, and allow for a committee that departs from its own rule."
 
 
@@ -76,15 +74,13 @@ def moves_phrase(moves: Sequence[Sequence[str]], count: int) -> str:
     return "; ".join([*(f"{listed(names)} to {quoted(label)}" for label, names in groups.items()), *rest])
 
 
-def effect_lines(effect: Effect, table: Table) -> list[str]:
+def effect_lines(effect: Effect) -> list[str]:
     """Who would move at a threshold's stop, and which ratings would break."""
-    moved, broken = len(effect.moved), len(effect.broken)
-    labels = [table.categories[level] for level in effect.levels[:_NAMED]]
-    who = moves_phrase(list(zip(table.names_of(effect.moved[:_NAMED]), labels, strict=True)), moved)
-    names = [*table.names_of(effect.broken[:_NAMED]), *[f"{broken - _NAMED:,} more"] * (broken > _NAMED)]
+    moved, broken, rest = effect.moved, effect.broken, effect.broken - len(effect.breaks)
+    moves, breaks = moves_phrase(effect.moves, moved), listed([*effect.breaks, *([f"{rest:,} more"] if rest else [])])
     return [
-        f"{counted(moved, 'project moves', 'projects move')}: {who}." if moved else "No project moves.",
-        f"{counted(broken, 'rating')} would break: {listed(names)}." if broken else "No rating would break.",
+        f"{counted(moved, 'project moves', 'projects move')}: {moves}." if moved else "No project moves.",
+        f"{counted(broken, 'rating')} would break: {breaks}." if broken else "No rating would break.",
     ]
 
 

@@ -1,6 +1,6 @@
 """The profiles, whose thresholds can be dragged."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import streamlit as st
 
@@ -11,7 +11,7 @@ from ncs_core.figures import profiles_figure
 from ncs_core.figures.strips import PARKING, Strip, strips_of
 from ncs_core.problem import ALWAYS, NEVER
 from ncs_core.study.changes import SetThreshold, Trial
-from ncs_core.study.stops import Handle, handles_of
+from ncs_core.study.stops import Effect, Handle, handles_of
 from ncs_core.tables.typed_input import span_text
 from ncs_core.text import quoted
 from ncs_core.words.answers import effect_lines
@@ -24,6 +24,7 @@ from pages.workbench.marked import marked_projects, show_reasons
 # Up to this many scores, the handles are worked out in less time than handing them to a worker takes.
 _FEW_SCORES = 20_000
 _WAIT = 0.01
+_NOT_YET = "Who would move is still being worked out."
 
 
 def show_profiles(draft: Draft, outlook: Outlook | None) -> None:
@@ -50,11 +51,12 @@ def _slider(handle: Handle, strip: Strip, trial: Trial, width: int) -> str:
     model, criterion = trial.model, strip.axis.criterion
     label, span = model.categories[handle.boundary + 1], handle.spans[handle.at]
     name = f"{criterion.name} for {quoted(label)}{', upper end' if handle.upper else ''}"
-    outcomes: dict[str, int] = {}
-    stops = []
-    for x, each, outcome in zip(_places(handle, strip), handle.spans, _outcomes(handle, trial), strict=True):
-        number = outcomes.setdefault(outcome, len(outcomes))
-        stops.append([round(100 * x / width, 2), span_text(criterion, each), criterion.sign(each), number])
+    effects: Sequence[Effect | None] = handle.effects or [None] * len(handle.spans)
+    numbers = {effect: number for number, effect in enumerate(dict.fromkeys(effects))}
+    stops = [
+        [round(100 * x / width, 2), span_text(criterion, each), criterion.sign(each), numbers[effect]]
+        for x, each, effect in zip(_places(handle, strip), handle.spans, effects, strict=True)
+    ]
     color = level_color(handle.boundary + 1, len(model.categories))
     return element(
         "div",
@@ -69,7 +71,7 @@ def _slider(handle: Handle, strip: Strip, trial: Trial, width: int) -> str:
         aria_valuetext=criterion.sign(span),
         data_act=[criterion.name, label, handle.upper],
         data_stops=stops,
-        data_outcomes=list(outcomes),
+        data_outcomes=["\n".join(effect_lines(each)) if each else _NOT_YET for each in numbers],
         data_tip=f"{name}: {criterion.sign(span)}\nDrag it to try another threshold.",
     )
 
@@ -79,14 +81,3 @@ def _places(handle: Handle, strip: Strip) -> Iterator[float]:
     for span, place in zip(handle.spans, places, strict=True):
         aside = -1 if span == ALWAYS and not handle.upper else int(span in (ALWAYS, NEVER))
         yield strip.x(place) + aside * PARKING / 2
-
-
-def _outcomes(handle: Handle, trial: Trial) -> Iterator[str]:
-    if not handle.effects:
-        yield from ["Who would move is still being worked out."] * len(handle.spans)
-    known: dict[tuple[bytes, ...], str] = {}
-    for effect in handle.effects:
-        key = effect.moved.tobytes(), effect.levels.tobytes(), effect.broken.tobytes()
-        if key not in known:
-            known[key] = "\n".join(effect_lines(effect, trial.table))
-        yield known[key]

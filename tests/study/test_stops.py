@@ -8,7 +8,7 @@ from ncs_core.examples import example
 from ncs_core.model.edits import blank_model
 from ncs_core.problem import Criterion, Direction, Table, stars
 from ncs_core.study.changes import SetScore, SetThreshold, Trial
-from ncs_core.study.stops import handles_of, stop_values
+from ncs_core.study.stops import NAMED, Effect, handles_of, stop_values
 from ncs_core.tables.typed_input import span_text
 from tests.figures.samples import random_rule
 
@@ -29,9 +29,8 @@ def test_each_stop_has_the_effect_of_making_that_change(seed):
             trial, effect = start.after(amended := start.amended(changes, change)), handle.effects[at]
             found = compare_models(model, trial.model, table, trial.table)
             assert handle.spans[handle.at] == start.after(changes).model.profiles[handle.boundary][handle.column]
-            assert table.names_of(effect.moved) == found.moved.iloc[:, 0].tolist()
-            assert [model.categories[level] for level in effect.levels] == found.moved["After"].tolist()
-            assert table.names_of(effect.broken) == found.broken
+            moves = tuple((name, label) for name, _, label in found.moved.to_numpy())
+            assert effect == Effect(len(moves), moves[:NAMED], len(found.broken), tuple(found.broken[:NAMED]))
         changes = amended
 
 
