@@ -26,9 +26,12 @@ def agreement_table(table: Table, votes: Ballots) -> pd.DataFrame:
         {
             "Project": spread.project,
             "Agreement": spread.agreement,
-            "Votes": ", ".join(f"{len(names)} × {label}" for label, names in reversed(spread.voters.items()) if names),
-            "Median": table.range_label(*map(table.category, spread.median)),
+            "Votes": spread.tally,
+            "Median": table.range_label(*map(table.category, spread.median))
+            if "median" in spread.proposals
+            else "split",
             "Adopted": table.rating_label(table.row(spread.project)),
+            "Earlier rounds": "; then ".join(each.tally for each in votes.rounds(spread.project, table)),
         }
         for spread in votes.spreads(table)
     ]

@@ -1,6 +1,6 @@
 """The room's votes, and what they add up to."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ncs_core.problem import Table
@@ -8,10 +8,14 @@ from ncs_core.problem import Table
 
 @dataclass(frozen=True)
 class Ballots:
-    """`cast` maps each participant's name to their category label by project. Only `revealed` projects are shown."""
+    """`cast` maps each participant's name to their category label by project. Only `revealed` projects are shown.
+
+    earlier: by project, the rounds that were revealed and then voted on again, each as label by participant.
+    """
 
     cast: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     revealed: frozenset[str] = frozenset()
+    earlier: Mapping[str, tuple[Mapping[str, str], ...]] = field(default_factory=dict)
 
     def on(self, project: str, table: Table) -> dict[str, str]:
         """Label by participant, hidden or not. A vote for a category that is gone does not count."""
@@ -19,11 +23,11 @@ class Ballots:
 
     def spread(self, project: str, table: Table) -> Spread | None:
         """None while the votes are hidden, or if there are none."""
-        votes = self.on(project, table) if project in self.revealed else {}
-        if not votes:
-            return None
-        voters = {label: tuple(name for name in votes if votes[name] == label) for label in table.categories}
-        return Spread(project, voters)
+        return Spread.of(project, self.on(project, table) if project in self.revealed else {}, table)
+
+    def rounds(self, project: str, table: Table) -> list[Spread]:
+        """The earlier ones, oldest first."""
+        return list(filter(None, (Spread.of(project, votes, table) for votes in self.earlier.get(project, ()))))
 
     def spreads(self, table: Table) -> list[Spread]:
         """Every revealed project of the table, the most divisive first."""
@@ -47,6 +51,23 @@ class Spread:
     project: str
     voters: dict[str, tuple[str, ...]]
 
+    @classmethod
+    def of(cls, project: str, votes: Mapping[str, str], table: Table) -> Spread | None:
+        """None without a vote."""
+        voters = {label: tuple(name for name in votes if votes[name] == label) for label in table.categories}
+        return cls(project, voters) if any(voters.values()) else None
+
+    @property
+    def tally(self) -> str:
+        return ", ".join(f"{len(names)} × {label}" for label, names in reversed(self.voters.items()) if names)
+
+    @property
+    def proposals(self) -> dict[str, tuple[str, str]]:
+        """The median and the range, if they differ. One from the worst category to the best would say nothing."""
+        worst, *_, best = self.voters
+        found = {"median": self.median} | ({"range": self.range} if self.range != self.median else {})
+        return {name: ends for name, ends in found.items() if ends != (worst, best)}
+
     @property
     def _sorted(self) -> list[str]:
         return [label for label, names in self.voters.items() for _ in names]
@@ -68,3 +89,10 @@ class Spread:
     def agreement(self) -> float:
         """The share of the votes that the most popular category has."""
         return max(map(len, self.voters.values())) / self.count
+
+
+def next_to_discuss(ranked: Sequence[str], votes: Ballots, seen: Sequence[str | None]) -> str | None:
+    """The first of `ranked` that is new to the room, or else the earliest of `seen`, whose last is on screen."""
+    turns = {project: turn for turn, project in enumerate(seen, 1)}
+    others = (project for project in ranked if project not in seen[-1:])
+    return min(others, key=lambda each: (turns.get(each, 0), each in votes.revealed), default=None)

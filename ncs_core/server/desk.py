@@ -137,6 +137,8 @@ class Desk:
     def copy(self, number: int) -> None:
         study = self.store.load(self.owner, number).study
         self.create(study.with_name(f"Copy of {study.name}"), self.store.rooms.room(self.owner, number).votes)
+        if not self._unsaved:
+            self.store.rooms.keep_seats(self.owner, self.saved.id, number)
 
     def delete(self, number: int) -> None:
         self.store.delete(self.owner, number)

@@ -67,7 +67,27 @@ ALTER TABLE steps ADD line TEXT NOT NULL DEFAULT '';
 ALTER TABLE steps ADD format INTEGER NOT NULL DEFAULT 1;
 ALTER TABLE studies ADD travelled INTEGER NOT NULL DEFAULT 0
 """
-_MIGRATIONS = (_VERSION_1, _VERSION_2)
+# `rounds` has the votes from before each "Vote again". A request is a browser's wish for a seat that exists.
+_VERSION_3 = """
+CREATE TABLE rounds (
+    study INTEGER,
+    name TEXT,
+    project TEXT,
+    round INTEGER,
+    label TEXT NOT NULL,
+    PRIMARY KEY (study, name, project, round),
+    FOREIGN KEY (study, name) REFERENCES seats ON DELETE CASCADE
+);
+CREATE TABLE requests (
+    study INTEGER,
+    voter TEXT,
+    name TEXT NOT NULL,
+    refused INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (study, voter),
+    FOREIGN KEY (study, name) REFERENCES seats ON DELETE CASCADE
+)
+"""
+_MIGRATIONS = (_VERSION_1, _VERSION_2, _VERSION_3)
 VERSION = len(_MIGRATIONS)
 
 

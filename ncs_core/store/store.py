@@ -15,7 +15,8 @@ from ncs_core.room.votes import Ballots
 from ncs_core.store.database import Database, StoreError
 from ncs_core.store.history import History
 from ncs_core.store.keys import Facilitator, owned
-from ncs_core.store.rooms import Rooms, follow_renames, read_votes, write_votes
+from ncs_core.store.rooms import Rooms
+from ncs_core.store.votes import follow_renames, read_votes, write_votes
 from ncs_core.study.actions import Edit
 from ncs_core.study.file import study_to_json
 from ncs_core.study.renaming import Renames

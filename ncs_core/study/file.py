@@ -39,7 +39,7 @@ def study_to_json(study: Study, votes: Ballots | None = None) -> bytes:
         "format": FORMAT,
         "version": VERSION,
         "study": study_entry(study).model_dump(),
-        "votes": {"cast": votes.cast, "revealed": sorted(votes.revealed)},
+        "votes": {"cast": votes.cast, "revealed": sorted(votes.revealed), "earlier": votes.earlier},
     }
     # Joined as text because the two parts spell what is not finite differently: a missing score is null.
     head = to_json(document, inf_nan_mode="strings").removesuffix(b"}")
@@ -61,7 +61,9 @@ def study_from_json(content: bytes | str) -> tuple[Study, Ballots]:
     except ValidationError as error:
         raise damaged("study file", error) from None
     _check_claims(study)
-    return study, Ballots(entry.votes.cast, frozenset(entry.votes.revealed))
+    voters = (name for rounds in entry.votes.earlier.values() for each in rounds for name in each)
+    require(set(voters) <= set(entry.votes.cast), "an earlier round names someone who has no seat")
+    return study, Ballots(entry.votes.cast, frozenset(entry.votes.revealed), entry.votes.earlier)
 
 
 def table_to_json(table: Table) -> bytes:

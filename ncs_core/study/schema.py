@@ -121,6 +121,7 @@ class StudyEntry(Entry):
 class BallotsEntry(Entry):
     cast: dict[str, dict[str, str]]
     revealed: list[str]
+    earlier: dict[str, tuple[dict[str, str], ...]] = Field(default_factory=dict)
 
 
 class FileEntry(Entry):

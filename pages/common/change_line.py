@@ -1,12 +1,15 @@
 """The line above every page: what was last done and who moved, with Undo. And the question before a doubtful action."""
 
 import html
+from contextlib import suppress
 from typing import Any
 
 import streamlit as st
 
 from ncs_core.server.desk import Desk
+from ncs_core.store.database import StoreError
 from ncs_core.study import actions
+from ncs_core.text import counted
 from ncs_core.words.changes import outcome_sentences
 from pages.common import bound
 from pages.common.draft import current_draft
@@ -58,11 +61,24 @@ def show_change_line(tab: Tab, desk: Desk) -> None:
             label = f"Try the way up: rate it {escape_markdown(held[1])}"
             hint = "The rule goes back to what it was before these scores."
             bound.action(f":primary[**{label}**]", actions.lift, *held, outcome.earlier, type="tertiary", help=hint)
+        _show_waiting_phones(desk)
         if study.fixed:
             st.badge("Fixed rule", icon=":material/push_pin:", color="orange", help=_FIXED)
             if study.learnable:
                 hint = "Let the rule follow the ratings again."
                 bound.action("Learn again", actions.learn_again, type="tertiary", help=hint)
+
+
+def _show_waiting_phones(desk: Desk) -> None:
+    rooms = desk.store.rooms
+    with suppress(StoreError):
+        if room := rooms.elsewhere(desk.owner, desk.saved.id):
+            label = f":red[{counted(room.present, 'phone')} left behind]"
+            with st.popover(label, icon=":material/smartphone:", type="tertiary"):
+                st.markdown(f"They are in the room of **{escape_markdown(room.name)}**, and see nothing of this study.")
+                with st.container(horizontal=True):
+                    bound.button("Bring them here", rooms.bring, desk.owner, desk.saved.id, room.study, type="primary")
+                    bound.button("Close that room", rooms.close, desk.owner, room.study)
 
 
 def _line(desk: Desk) -> str:

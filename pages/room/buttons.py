@@ -15,5 +15,5 @@ def in_room(method: Callable[..., None]) -> Callable[..., None]:
     return partial(method, desk.owner, desk.saved.id)
 
 
-def room_button(label: str, method: Callable[..., None], *arguments: str, **options: Any) -> None:
+def room_button(label: str, method: Callable[..., None], *arguments: object, **options: Any) -> None:
     bound.button(label, in_room(method), *arguments, **options)

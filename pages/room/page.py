@@ -11,7 +11,7 @@ from pages.common.widgets import escape_markdown
 from pages.room.ballot import propose_next, show_ballot
 from pages.room.buttons import rooms
 from pages.room.division import show_division
-from pages.room.invitation import show_invitation
+from pages.room.invitation import show_invitation, show_requests
 
 desk = session.desk()
 
@@ -35,6 +35,8 @@ side, main = st.columns([1, 3], gap="large")
 with side:
     show_invitation(room)
 with main:
+    with st.container(key="request"):
+        show_requests(room)
     voting, division, report = st.tabs(["Vote", "Where the group divides", "Report"], key="room", on_change="rerun")
     if voting.open:
         with voting:

@@ -6,7 +6,8 @@ import streamlit as st
 
 from ncs_core.store.database import StoreError
 from ncs_core.store.keys import Denied
-from ncs_core.store.rooms import LONGEST_NAME, Seat
+from ncs_core.store.rooms import Seat
+from ncs_core.store.seats import LONGEST_NAME, Request
 from pages.common import bound, services, session
 from pages.common.widgets import escape_markdown, show_error, show_rule
 from pages.room.spread import show_scores, show_spread
@@ -39,6 +40,8 @@ def follow(shown: Seat | str) -> None:
 def ballot(seat: Seat, project: str) -> None:
     table = seat.study.table
     st.header(escape_markdown(project), anchor=False)
+    if seat.round > 1:
+        st.markdown(f"**Round {seat.round}**")
     show_scores(table, project)
     if seat.revealed:
         st.info(
@@ -57,6 +60,17 @@ def ballot(seat: Seat, project: str) -> None:
         st.caption("Tap your rating. Nobody sees it until the facilitator reveals the votes.")
 
 
+def show_request(request: Request) -> None:
+    name = escape_markdown(request.name)
+    if request.refused:
+        st.warning(f"The facilitator did not give you the seat of {name}. Join under another name.")
+    else:
+        st.info(
+            f"There is already a seat for {name}. If it is yours, tell the facilitator this code: **{request.code}**. "
+            "Otherwise add an initial."
+        )
+
+
 seat = find_seat()
 with st.container(key="follow"):
     follow(seat)
@@ -70,11 +84,19 @@ with st.container(horizontal_alignment="center"), st.container(width=520):
         st.caption("This app needs cookies.")
     elif seat.name is None:
         st.header(escape_markdown(seat.study.name), anchor=False)
+        with st.container(key="request"):
+            if seat.request:
+                show_request(seat.request)
         with st.form("join", border=False):
             name = st.text_input("Your name", key="participant", max_chars=LONGEST_NAME, autocomplete="given-name")
             bound.submit("Join", partial(rooms.join, *credentials(), name), type="primary", width="stretch")
     else:
         st.caption(f"You are {escape_markdown(seat.name)} · {escape_markdown(seat.study.name)}")
+        with st.container(key="away"):
+            if seat.away:
+                st.warning(
+                    "The facilitator has turned to another study. Keep this page open: they can bring you along."
+                )
         if seat.project:
             ballot(seat, seat.project)
         else:

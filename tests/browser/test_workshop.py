@@ -39,6 +39,7 @@ def test_a_workshop_from_upload_to_report_with_a_restart_halfway(shared_server, 
     ann, bo, cy = phones = [visitor(**PHONE) for _ in range(3)]
     for phone, name in zip(phones, ("Ann", MARKUP, "Cy"), strict=True):
         join(phone, link, name)
+    shows(host, f"3 joined: Ann, {MARKUP} and Cy")
     driver.choose(host, "Project under discussion", "Night buses")
     vote(ann, "Night buses", "★★")
     vote(bo, "Night buses", "★★★")
@@ -50,7 +51,7 @@ def test_a_workshop_from_upload_to_report_with_a_restart_halfway(shared_server, 
         driver.wait_idle(page)
     vote(cy, "Night buses", "★★")
     shows(host, "3 of 3 participants voted")
-    assert "Ann" not in text_of(host) + text_of(cy)
+    assert "vote: " not in text_of(host) and "Ann" not in text_of(cy)
     click(host, "Reveal the votes")
     for page in (host, cy):
         shows(page, f"1 vote: {MARKUP}")
@@ -81,6 +82,45 @@ def test_a_workshop_from_upload_to_report_with_a_restart_halfway(shared_server, 
     assert ann.goto(link).status == 403
     ann.goto(driver.participant_link(host))
     shows(ann, "Your vote: ★.")
+
+
+def test_a_split_room_votes_again_with_a_new_phone_and_follows_a_copy(shared_server, visitor):
+    host = driver.visit(visitor(), shared_server.facilitator_link)
+    driver.upload(host, ROOT / "ncs_core" / "examples" / "committee.csv")
+    link = driver.open_room(host)
+    ann, bo, spare = (visitor(**PHONE) for _ in range(3))
+    join(ann, link, "Ann")
+    join(bo, link, "Bo")
+    driver.choose(host, "Project under discussion", "School kitchens")
+    vote(ann, "School kitchens", "★")
+    vote(bo, "School kitchens", "★★★")
+    shows(host, "2 of 2 participants voted")
+    click(host, "Reveal the votes")
+    shows(host, "split evenly between ★ and ★★★")
+    assert "Adopt the" not in text_of(host)
+    click(host, "Vote again")
+    shows(host, "0 of 2 participants voted")
+    shows(host, "Round 1: 1 × ★★★, 1 × ★")
+    shows(bo, "Round 2")
+    vote(bo, "School kitchens", "★")
+
+    spare.goto(link)
+    spare.get_by_role("textbox", name="Your name").fill("bo")
+    driver.button(spare, "Join").click()
+    shows(host, f"see the code {spare.locator('.st-key-request strong').inner_text()}?")
+    assert "Your vote" not in text_of(spare)
+    click(host, "Give the seat")
+    shows(spare, "Your vote: ★.")
+    click(host, "Reveal the votes")
+    click(host, "Adopt the median: ★")
+    shows(host, "The rule overrules this rating")
+
+    driver.go_to(host, "Studies")
+    driver.button(host, "Copy").first.click()
+    shows(ann, "turned to another study")
+    click(host, "2 phones left behind")
+    click(host, "Bring them here")
+    shows(spare, "You are Bo · Copy of committee")
 
 
 def test_a_participant_is_kept_from_streamlits_own_routes_for_owners(shared_server, visitor):

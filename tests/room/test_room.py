@@ -6,7 +6,7 @@ from ncs_core.budget import Budget
 from ncs_core.errors import InputError
 from ncs_core.learning import Settings
 from ncs_core.room.division import agreement_table, own_rule
-from ncs_core.room.votes import Ballots
+from ncs_core.room.votes import Ballots, next_to_discuss
 from ncs_core.store.keys import Denied
 from ncs_core.study.actions import Edit, remove_projects
 from ncs_core.study.file import study_from_json
@@ -45,7 +45,7 @@ def test_a_late_vote_is_refused(rooms, link):
     rooms.reveal("host", 1, "p1")
     with pytest.raises(InputError, match="too late"):
         rooms.vote(link, "ann", "p1", "★★")
-    rooms.hide("host", 1, "p1")
+    rooms.vote_again("host", 1, "p1")
     rooms.vote(link, "ann", "p1", "★★")
     rooms.discuss("host", 1, "p2")
     with pytest.raises(InputError, match="too late"):
@@ -54,7 +54,7 @@ def test_a_late_vote_is_refused(rooms, link):
 
 
 def test_bad_names_and_votes_are_refused(rooms, link):
-    for name, message in ((" ", "Give a name"), ("x" * 41, "Give a name"), (" ANN ", "already called")):
+    for name, message in ((" ", "Give a name"), ("x" * 41, "Give a name")):
         with pytest.raises(InputError, match=message):
             rooms.join(link, "new", name)
     with pytest.raises(Denied):
@@ -89,14 +89,81 @@ def test_a_removed_project_leaves_the_ballot(store, rooms, link, intro):
     assert rooms.seat(link, "ann").project is rooms.room("host", 1).project is None
 
 
-def test_on_another_machine_a_participant_gets_their_votes_back_by_name(store, rooms, link):
-    moved = store.create("other", *study_from_json(store.export("host", 1)))
-    assert rooms.room("other", moved.id).invitation is None
-    rooms.invite("other", moved.id)
-    rooms.discuss("other", moved.id, "p1")
-    link = rooms.room("other", moved.id).invitation
-    rooms.join(link, "new phone", "bo")
+def test_each_round_starts_empty_and_is_kept(store, rooms, link, intro):
+    rooms.vote_again("host", 1, "p1")  # hidden votes are no round yet
+    for label in ("★★", "★★★"):
+        rooms.reveal("host", 1, "p1")
+        rooms.vote_again("host", 1, "p1")
+        assert rooms.room("host", 1).votes.on("p1", intro.table) == {}
+        rooms.vote(link, "ann", "p1", label)
+    votes = rooms.room("host", 1).votes
+    assert votes.earlier == {"p1": ({"Ann": "★", "Bo": "★★★"}, {"Ann": "★★"})}
+    assert (rooms.seat(link, "bo").round, rooms.seat(link, "bo").vote) == (3, None)
+    assert rooms.room("other", store.create("other", *study_from_json(store.export("host", 1))).id).votes == votes
+    table = replace(set_categories(intro.table, ["no", "maybe", "yes"]), names=("Tram", *intro.table.names[1:]))
+    store.apply("host", 1, lambda study: Edit(study.with_table(table), ""))
+    assert [each.tally for each in rooms.room("host", 1).votes.rounds("Tram", table)] == [
+        "1 × yes, 1 × no",
+        "1 × maybe",
+    ]
+
+
+@pytest.mark.parametrize("from_a_file", [False, True])
+def test_a_seat_and_its_hidden_votes_go_only_to_the_phone_that_the_facilitator_confirms(
+    store, rooms, link, from_a_file
+):
+    number = store.create("host", *study_from_json(store.export("host", 1))).id if from_a_file else 1
+    rooms.invite("host", number)
+    rooms.discuss("host", number, "p1")
+    link = rooms.room("host", number).invitation
+    for phone in ("new phone", "stranger"):
+        rooms.join(link, phone, " bo ")
+        assert (rooms.seat(link, phone).name, rooms.seat(link, phone).vote) == (None, None)
+        with pytest.raises(Denied):
+            rooms.vote(link, phone, "p1", "★")
+    own, other = rooms.room("host", number).requests
+    assert rooms.seat(link, "new phone").request.code == own.code != other.code
+    with pytest.raises(Denied):
+        rooms.answer("someone else", number, other, True)
+    rooms.answer("host", number, own, True)
+    rooms.answer("host", number, other, False)
     assert (rooms.seat(link, "new phone").name, rooms.seat(link, "new phone").vote) == ("Bo", "★★★")
+    assert (rooms.seat(link, "bo").name, rooms.room("host", number).requests) == (None, ())
+    assert rooms.seat(link, "stranger").request.refused
+
+
+def test_a_request_that_was_given_up_cannot_be_granted(rooms, link):
+    rooms.join(link, "second bo", "Bo")
+    (request,) = rooms.room("host", 1).requests
+    rooms.join(link, "second bo", "Bo K")
+    with pytest.raises(InputError, match="no longer asks"):
+        rooms.answer("host", 1, request, True)
+    assert rooms.room("host", 1).present == ("Ann", "Bo", "Bo K")
+
+
+def test_both_sides_are_told_of_a_change_of_study_and_the_phones_can_be_brought_along(store, rooms, link, committee):
+    assert (rooms.seat(link, "ann").away, rooms.elsewhere("host", 1)) == (False, None)
+    number = store.create("host", committee, Ballots({"Bo": {"Night buses": "★"}})).id
+    assert (rooms.seat(link, "ann").away, rooms.elsewhere("host", number).present) == (True, 2)
+    assert rooms.elsewhere("other", store.create("other", committee).id) is None
+    rooms.bring("host", number, 1)
+    ann, bo = rooms.seat(link, "ann"), rooms.seat(link, "bo")
+    assert (ann.study.name, ann.name, ann.away) == ("Committee", "Ann", False)
+    assert (bo.name, bo.request.name) == (None, "Bo")  # this study's Bo may be another
+    assert rooms.room("host", 1).votes.cast["Bo"] == {"p1": "★★★"}
+
+
+def test_the_next_project_is_one_that_the_room_has_not_seen():
+    ranked, seen, votes = ["a", "b", "c", "d"], [None], Ballots(revealed=frozenset("b"))
+    for _ in range(5):
+        seen.append(next_to_discuss(ranked, votes, seen))
+    assert seen[1:] == ["a", "c", "d", "b", "a"]
+
+
+def test_a_range_that_says_nothing_is_not_proposed(rooms, link, intro):
+    rooms.reveal("host", 1, "p1")
+    assert rooms.seat(link, "ann").spread.proposals == {}
+    assert agreement_table(intro.table, rooms.room("host", 1).votes)["Median"].tolist() == ["split"]
 
 
 def test_the_spread_of_votes(intro):

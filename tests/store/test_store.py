@@ -121,7 +121,8 @@ def test_no_call_reaches_the_study_of_another_owner(store, intro):
     saved, rooms = store.create("ann", intro), store.rooms
     calls = [(call,) for call in (store.load, store.open, store.export, store.delete)]
     calls += [(call,) for call in (rooms.room, rooms.invite, rooms.close)]
-    calls += [(call, "p1") for call in (rooms.discuss, rooms.reveal, rooms.hide, rooms.dismiss)]
+    calls += [(call, "p1") for call in (rooms.discuss, rooms.reveal, rooms.vote_again, rooms.dismiss)]
+    calls += [(call, store.create("bo", intro).id) for call in (rooms.bring, rooms.keep_seats)]
     calls += [
         (store.apply, learn_again),
         (store.rename, "x"),
@@ -188,13 +189,13 @@ def test_a_kill_in_mid_write_loses_nothing_that_was_acknowledged(store, intro):
         after.database.close()
 
 
-@pytest.mark.parametrize("version", [1, 2])
-def test_every_store_format_still_opens(tmp_path, version):
+@pytest.mark.parametrize(("version", "file"), [(1, "format-1"), (2, "format-2"), (3, "format-2-rounds")])
+def test_every_store_format_still_opens(tmp_path, version, file):
     with closing(sqlite3.connect(tmp_path / "old.sqlite")) as db:
         db.executescript((SAMPLES / f"store-{version}.sql").read_text(encoding="utf-8"))
     store = Store(tmp_path / "old.sqlite")
     saved = store.latest("ann")
-    study, votes = study_from_json((SAMPLES / f"format-{version}.ncs.json").read_bytes())
+    study, votes = study_from_json((SAMPLES / f"{file}.ncs.json").read_bytes())
     assert (saved.study, store.rooms.room("ann", saved.id).votes) == (study, votes)
     assert undone(store, edit(store, saved, 6)) == [5, 5]
 
@@ -204,7 +205,7 @@ def test_a_store_that_cannot_be_understood_is_left_alone(tmp_path, intro, fault)
     path = tmp_path / "studies.sqlite"
     if fault == "newer":
         with closing(sqlite3.connect(path)) as db:
-            db.execute("PRAGMA user_version = 3")
+            db.execute("PRAGMA user_version = 4")
     else:
         path.write_text("not a database" * 100)
     before = path.read_bytes()
