@@ -13,6 +13,8 @@ from ncs_core.words.rule import veto_phrase
 
 _PADDING = 0.04
 _LONGEST_VALUE = 11
+# Words may be ranks, where 1 is better than 4 and "≥" would mislead.
+_IN_WORDS = {"≥": "{} or better", "<": "worse than {}"}
 _LONGEST_CATEGORY = 20
 
 
@@ -79,7 +81,10 @@ class Axis:
         places = self.stretch(span)[:: -1 if self.criterion.direction is Direction.MIN else 1]
         for end, place, sign in zip(span, places, signs, strict=True):
             if isfinite(end):
-                yield place, f"{escaped(sign)} {self.show(end)}"
+                yield (
+                    place,
+                    (_IN_WORDS[sign] if self.criterion.levels else f"{escaped(sign)} {{}}").format(self.show(end)),
+                )
 
     def marks(self, model: Model, column: int, counted: tuple[int, ...]) -> list[Mark]:
         """Left to right. Categories that share a threshold share a label. `counted` is as `Model.playing`."""

@@ -14,7 +14,7 @@ from ncs_core.upsets import members
 FONT, LINE = 12, 16
 DOT_PITCH, NARROWEST_DOTS = 11, 15
 CAPTION = 13
-_GAP = 16
+_GAP = 20
 _MOST_LINES = 4
 _NAME_LENGTHS = (40, 24, 17, 13)
 _GUTTER_LETTERS = 24
@@ -31,6 +31,15 @@ class Box:
     height: float
     text: str
     caption: str
+
+    @property
+    def top(self) -> tuple[int, int]:
+        return round(self.x), round(self.y + self.height / 2)
+
+    @property
+    def foot(self) -> tuple[int, int]:
+        """Where edges from below end, short of the caption."""
+        return round(self.x), round(self.y - self.height / 2 - (CAPTION + 1 if self.caption else 0))
 
 
 def gutter_names(names: dict[int, str]) -> dict[int, str]:

@@ -22,8 +22,7 @@ class Drawing:
         by_mask, groups = {box.node.mask: box for box in self.boxes}, dict[bool, list[Point]]()
         for high in self.boxes:
             for low in filter(None, (by_mask.get(high.node.mask ^ 1 << i) for i in members(high.node.mask))):
-                ends = [(round(box.x), round(box.y + side * box.height / 2)) for box, side in ((low, 1), (high, -1))]
-                groups.setdefault(low.node.sufficient, []).extend([*ends, BREAK])
+                groups.setdefault(low.node.sufficient, []).extend([low.top, high.foot, BREAK])
         fade = 0.5 if sum(map(len, groups.values())) > 600 else 1
         for inside, points in sorted(groups.items()):
             line = {"color": self.theme.muted, "width": 1}
@@ -58,7 +57,7 @@ class Drawing:
         inks = [ON_LEVEL if box.node.sufficient else theme.ink for box in worded]
         yield lettering([(box.text, (box.x, box.y)) for box in worded], theme, color=inks, size=FONT, shadow="none")
         under = [(box.caption, (box.x, box.y - (box.height + CAPTION) / 2 - 1)) for box in self.boxes if box.caption]
-        yield lettering(under, theme, size=11, color=theme.muted)
+        yield lettering(under, theme, size=11)
         for doubt, meaning in ((OPEN, "not decided by the ratings"), (AGAINST, "against the ratings")):
             if any(box.node.doubt == doubt for box in self.boxes):
                 yield legend_entry(f"<b>{doubt}</b> {meaning}", color=CLEAR)

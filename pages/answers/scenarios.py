@@ -36,7 +36,7 @@ for column, side, index in zip(columns, ("Before", "After"), (0, len(choices) - 
                 bound.submit("Open as a draft", draft, name=f"{side} {scenario.name}", form=False, then=go)
                 bound.action("Delete", actions.delete_scenario, scenario.name, name=side)
         trials.append(trial := study.trial.after(scenario.changes if scenario else ()))
-        show_rule(trial.model)
+        show_rule(trial.model, trials[0].model)
         show_changes(trial, study.trial.model)
 change = analysis.compare_models(trials[0].model, trials[1].model, trials[0].table, trials[1].table)
 headline.header(comparison_headline(change), anchor=False)

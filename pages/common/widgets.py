@@ -54,9 +54,9 @@ def reporting() -> Iterator[None]:
         show_error(error)
 
 
-def show_rule(model: Model) -> None:
-    """The card, with the sentences folded under it."""
-    st.html(card_html(model))
+def show_rule(model: Model, before: Model | None = None) -> None:
+    """The card, with the sentences folded under it. What differs from `before` is marked."""
+    st.html(card_html(model, before=before))
 
 
 def show_sentences(model: Model) -> None:

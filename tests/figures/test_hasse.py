@@ -26,7 +26,7 @@ def where(diagram, holds):
 
 
 def edges(diagram):
-    at = {(round(b.x), round(b.y + side * b.height / 2)): b.node.mask for b in diagram.boxes for side in (1, -1)}
+    at = {end: box.node.mask for box in diagram.boxes for end in (box.top, box.foot)}
     lines = [trace for trace in diagram.figure.data if trace.type == "scatter" and trace.mode == "lines"]
     points = [list(zip(trace.x, trace.y, strict=True)) for trace in lines]
     return {(at[low], at[high]) for line in points for low, high in zip(line[::3], line[1::3], strict=True)}

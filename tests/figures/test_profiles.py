@@ -56,7 +56,7 @@ def test_a_lower_cost_is_drawn_further_right():
 def test_special_thresholds_are_labelled():
     model, table = awkward(5, 5, 3)
     figure = profiles_figure(model, table, chosen=table.names[:1], width=1200)
-    expected = {"3★, 4★: ≥ 5.25", "no 2★: veto &gt; 900000 k€", "3★: ≥ fair", "2★: ≥ 2", "2★: ≤ 8"}
+    expected = {"3★, 4★: ≥ 5.25", "no 2★: veto &gt; 900000 k€", "3★: fair or better", "2★: ≥ 2", "2★: ≤ 8"}
     assert expected <= set(words(figure))
     assert sum("plays no part" in label for label in words(figure)) == 1
     assert figure.data[-6].name.endswith("(scores missing)")

@@ -191,3 +191,11 @@ def test_a_participants_rule_differs_only_where_their_votes_do(intro):
     assert (ann.result.model, ann.moved) == (intro.model, [])
     assert "p1" in bo.moved
     assert bo.result.model.assign(intro.table)["p1"] == "★★★"
+
+
+def test_nobody_takes_the_participants_of_another_owner(store, rooms, link, intro):
+    own = store.create("other", intro, Ballots({"Ann": {}})).id
+    for call in (rooms.bring, rooms.keep_seats):
+        for target, source in ((own, 1), (1, own)):
+            with pytest.raises(Denied):
+                call("other", target, source)

@@ -122,7 +122,6 @@ def test_no_call_reaches_the_study_of_another_owner(store, intro):
     calls = [(call,) for call in (store.load, store.open, store.export, store.delete)]
     calls += [(call,) for call in (rooms.room, rooms.invite, rooms.close)]
     calls += [(call, "p1") for call in (rooms.discuss, rooms.reveal, rooms.vote_again, rooms.dismiss)]
-    calls += [(call, store.create("bo", intro).id) for call in (rooms.bring, rooms.keep_seats)]
     calls += [
         (store.apply, learn_again),
         (store.rename, "x"),
