@@ -23,6 +23,7 @@ if (!window.pointerGuarded) {
   };
   const unsent = () => {
     const now = performance.now();
+    if (document.querySelector(".touch[data-unread]")) return true;
     return typed && now < typed.latest && (now < typed.earliest || receipts() === typed.receipts);
   };
   const listen = (kind, listener) => addEventListener(kind, listener, true);
@@ -31,14 +32,14 @@ if (!window.pointerGuarded) {
     lastGrid = grid ?? lastGrid;
     if (event.target !== field && event.target.matches("textarea, input[type=text]:not([role])")) {
       field = event.target;
-      before = field.dataset.typed ?? field.value;
+      before = field.value;
     }
     // A grid that is redrawn takes the focus from its own open editor.
     const editor = document.querySelector("textarea.gdg-input");
     if (grid && editor !== closing) editor?.focus();
   });
   listen("input", (event) => {
-    dirty = !inForm(event.target);
+    dirty = !inForm(event.target) && !event.target.closest(".touch"); // touch.js knows what the server has read
     // These send their value at once, so its receipt comes before the next click.
     if (dirty && ["checkbox", "radio", "file"].includes(event.target.type)) entered(false);
   });
@@ -70,9 +71,11 @@ if (!window.pointerGuarded) {
     event.preventDefault();
     event.stopImmediatePropagation();
     const replay = () => {
-      if (unsent()) setTimeout(replay, 25);
+      if (unsent()) return setTimeout(replay, 25);
       // What was typed was refused: the reason must be seen before anything acts without it.
-      else if (!document.querySelector('[data-refused="True"]')) (key ? document.querySelector(`.${key} button`) : control)?.click();
+      if (document.querySelector('[data-refused="True"]')) return;
+      (key ? document.querySelector(`.${key} button`) : control)?.click();
+      entered(false); // another click that was held must wait for this one
     };
     if (!repeated) replay();
   });

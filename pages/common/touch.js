@@ -20,12 +20,14 @@ function wire(root) {
   const report = (element, value) => {
     const at = Math.max(Date.now(), (log.at(-1)?.at ?? 0) + 1, latest.seen + 1);
     log = [...log.slice(-LOG_KEPT), { at, act: read(element, "act"), value }];
+    root.toggleAttribute("data-unread", true);
     send("log", log);
   };
 
   // Markup that is older than what the person has done must not replace it, and typing outlasts a repaint.
   const paint = () => {
-    const waiting = log.at(-1)?.at > latest.seen, version = `${latest.seen} ${latest.html}`;
+    const waiting = root.toggleAttribute("data-unread", log.at(-1)?.at > latest.seen);
+    const version = `${latest.seen} ${latest.html}`;
     if (held || waiting || version === painted) return;
     const old = stage.contains(document.activeElement) ? document.activeElement : null;
     [painted, painting, tip.hidden] = [version, true, true];
@@ -53,7 +55,7 @@ function wire(root) {
   // Fields show "≥ 4" at rest, and "4" for typing.
   const commit = (field) => {
     if (field.dirty && field.value !== field.dataset.typed) report(field, (field.dataset.typed = field.value));
-    else if (field.value === field.dataset.typed && !(log.at(-1)?.at > latest.seen)) field.value = field.defaultValue;
+    else if (field.value === field.dataset.typed && !root.hasAttribute("data-unread")) field.value = field.defaultValue;
     field.dirty = false;
   };
   on("focusin", "input", (field) => { field.value = field.dataset.typed; field.select(); });

@@ -339,6 +339,7 @@ class Walk:
     def rename_study(self):
         self.go("Studies", current=False)
         button(self.page, "Rename").first.click()
+        wait_idle(self.page)  # a popover that is still opening takes the selection from its field
         self.rest["name"] = f"Walk {len(self.log)}"
         self.page.get_by_role("textbox", name="New name").locator("visible=true").fill(self.rest["name"])
         self.press(button(self.page, "Save the name"))
