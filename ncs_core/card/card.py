@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 UNUSED = "–"
 _ROWS_UNFOLDED = 10
-_MOST_DOT_COLUMNS = 12
+_MOST_DOT_COLUMNS, _MOST_DOTS_ACROSS = 12, 16
 
 
 @dataclass(frozen=True)
@@ -70,17 +70,19 @@ class Card:
         upsets = [model.effective_upset(boundary) for boundary in model.boundaries]
         keys = [each if isinstance(each, Votes) else Dots.of(each) for each in upsets]
         shared: Votes | Dots | None = keys[0] if len(set(keys)) == 1 else None
-        as_written = False
+        common: Upset | None = None  # the one that all columns show, with "any score" and "never" spelt out
         if isinstance(first := model.upsets[0], Votes) and model.family.additivity:
-            shared, as_written = first, bool(first.interactions)
-        elif shared is None and model.family.shares_upset and _dot_columns(keys) > _MOST_DOT_COLUMNS:
-            shared, as_written = Dots.of(first), True
+            shared, common = first, first if first.interactions else None
+        elif shared is None and model.family.shares_upset and _dot_columns(keys) > _MOST_DOTS_ACROSS:
+            common = first.given(model.extremes(model.boundaries[-1])[0], model.extremes(0)[1])
+            shared = Dots.of(common)
         columns = []
         for boundary, key in enumerate(keys):
-            needed = _needed(upsets[boundary], key)
-            if as_written and shared and model.playing[boundary]:
-                needed = _needed(upset := model.upsets[boundary], upset if isinstance(upset, Votes) else shared)
-            cells = tuple(_cell(model, boundary, i, as_written) for i in range(len(model.criteria)))
+            needed, playing = _needed(upsets[boundary], key), model.playing[boundary]
+            if common and shared and playing:
+                upset = model.upsets[boundary] if isinstance(shared, Votes) else common
+                needed, playing = _needed(upset, upset if isinstance(upset, Votes) else shared), upset.in_play()
+            cells = tuple(_cell(model, boundary, i, bool(playing >> i & 1)) for i in range(len(model.criteria)))
             columns.append(Column(model.categories[boundary + 1], cells, None if shared else key, needed))
         return cls(tuple(columns), shared)
 
@@ -99,10 +101,9 @@ def _dot_columns(keys: list[Votes | Dots]) -> int:
     return sum(len(key.coalitions) for key in keys if isinstance(key, Dots))
 
 
-def _cell(model: Sorter, boundary: int, column: int, as_written: bool) -> Cell:
+def _cell(model: Sorter, boundary: int, column: int, plays: bool) -> Cell:
     criterion, span = model.criteria[column], model.profiles[boundary][column]
     tolerated = model.tolerated[boundary][column] if model.tolerated else ALWAYS
-    plays = bool((model.upsets[boundary].in_play() if as_written else model.playing[boundary]) >> column & 1)
     text = {ALWAYS: "any score" if plays else UNUSED, NEVER: "never" if plays else UNUSED}.get(span)
     veto = "" if tolerated == ALWAYS else f"veto {vetoed_scores(criterion, tolerated)}"
     return Cell(text or criterion.sign(span), plays, veto)

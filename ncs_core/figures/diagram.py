@@ -78,7 +78,7 @@ def hasse(
     if not legend:
         traces = [trace | {"showlegend": False} for trace in traces]
     note = " ".join(filter(None, [_about(model, boundary, lattice), excerpt]))
-    return Hasse(pixel_frame(traces, theme, width, height), note, lattice, boxes, width)
+    return Hasse(pixel_frame(traces, theme, width, height, 2 if legend else 0), note, lattice, boxes, width)
 
 
 def _about(model: Model, boundary: int, lattice: Lattice) -> str:

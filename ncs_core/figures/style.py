@@ -102,11 +102,17 @@ def chart_axis(theme: Theme, title: str = "", **options: Any) -> dict[str, Any]:
 
 
 def framed(
-    traces: list[Trace], theme: Theme, height: float, width: int = NARROW, below: int = MARGIN, **layout: Any
+    traces: list[Trace],
+    theme: Theme,
+    height: float,
+    width: int = NARROW,
+    below: int = MARGIN,
+    key_lines: int = 0,
+    **layout: Any,
 ) -> go.Figure:
     """A figure whose plot is `height` pixels high, under a legend that fits `width` and over a margin of `below`."""
     lines = _legend_lines(traces, width)
-    top = 10 + _LEGEND_LINE * len(lines)
+    top = 10 + _LEGEND_LINE * max(len(lines), key_lines)
     frame = {
         "template": {"layout": {"hovermode": "closest"}},
         "height": round(height + top + below),
@@ -136,13 +142,16 @@ def framed(
     return go.Figure({"data": traces, "layout": frame | layout}, _validate=False)
 
 
-def pixel_frame(traces: list[Trace], theme: Theme, width: int, height: float) -> go.Figure:
-    """A figure without axes, whose x counts pixels from the left at this `width`, and y from the bottom."""
+def pixel_frame(traces: list[Trace], theme: Theme, width: int, height: float, key_lines: int = 0) -> go.Figure:
+    """A figure without axes, whose x counts pixels from the left at this `width`, and y from the bottom.
+
+    It keeps room for `key_lines` of legend, so that a line more or less does not move it under the pointer.
+    """
     axes: dict[str, Any] = {
         "xaxis": {**BLANK_AXIS, "range": [0, width]},
         "yaxis": {**BLANK_AXIS, "range": [0, max(height, 10)]},
     }
-    figure = framed(traces, theme, max(height, 10), width, barmode="overlay", **axes)
+    figure = framed(traces, theme, max(height, 10), width, key_lines=key_lines, barmode="overlay", **axes)
     figure.layout.margin.autoexpand = False  # or the legend would squeeze the plot
     return figure
 

@@ -42,6 +42,7 @@ class Grid:
         self.page, self.details = page, details
         self.table = self._origin = table
         self.fault: InputError | None = None
+        self.refused_paste: InputError | None = None
         self._rows = slice(page * ROWS_A_PAGE, (page + 1) * ROWS_A_PAGE)
         cells = table_cells(table, self._rows, details=details)
         self.headers = {f"c{position}": str(header) for position, header in enumerate(cells.columns)}

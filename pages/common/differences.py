@@ -6,7 +6,7 @@ from ncs_core.analysis import Comparison
 from ncs_core.model import Model
 from ncs_core.study.changes import Change, SetThreshold, Trial
 from ncs_core.tables.typed_input import span_text
-from ncs_core.text import some_of
+from ncs_core.text import listed, quoted, some_of
 from ncs_core.words.changes import change_line
 from pages.common.widgets import escape_markdown
 
@@ -14,11 +14,22 @@ _LISTED = 8
 
 
 def change_lines(trial: Trial, start: Model) -> list[str]:
+    thresholds = [each for each in trial.changes if isinstance(each, SetThreshold) and not each.veto]
+
     def line(change: Change) -> str:
         if not isinstance(change, SetThreshold) or change.veto:
             return change_line(change)
         column, boundary = trial.table.column(change.criterion), start.categories.index(change.category) - 1
-        return f"{change_line(change)} instead of {span_text(start.criteria[column], start.profiles[boundary][column])}"
+        was = span_text(start.criteria[column], start.profiles[boundary][column])
+        named = {each.category for each in thresholds if each.criterion == change.criterion}
+        along = [
+            quoted(label)
+            for label, old, new in zip(start.categories[1:], start.profiles, trial.model.profiles, strict=True)
+            if old[column] != new[column] and label not in named
+        ]
+        return f"{change_line(change)} instead of {was}" + (
+            f", which moves that of {listed(along)} too" if along else ""
+        )
 
     return [*map(line, trial.changes), *(f"No longer applies: {change_line(each)}" for each in trial.skipped)]
 

@@ -30,7 +30,7 @@ if (!window.gridGuarded) {
   // The grid would give a share of the block to the read-only columns, and cut it off at its last row.
   listen("paste", (event) => {
     const text = event.clipboardData.getData("text/plain");
-    const ours = keys.length || onCanvas(document.activeElement) || (inGrid && editor());
+    const ours = onCanvas(document.activeElement) || (inGrid && (keys.length || editor()));
     if (!ours || !/\t|\n./s.test(text)) return;
     swallow(event);
     if (keys.push({ text }) === 1) typeAll();
@@ -51,7 +51,7 @@ if (!window.gridGuarded) {
     await until(() => !cursor(), 2 * SELECTION_MS);
     if (!inGrid || document.querySelector("[role=dialog]")) return keys.splice(1);
     if (cursor() || !at) return;
-    const since = moved, clicked = () => moved !== since;
+    const since = moved, clicked = () => moved !== since || !inGrid;
     const cell = () => document.querySelector(`.st-key-grid #glide-cell-${at.join("-")}`);
     await until(() => clicked() || (scroller()?.scrollTo(place), cell()));
     // A grid that gets the focus first selects a cell of its own choice.
@@ -59,7 +59,8 @@ if (!window.gridGuarded) {
     await until(cursor);
     if (!clicked()) cell()?.focus({ preventScroll: true });
     await until(() => clicked() || cursor()?.join() === at.join());
-    if (!clicked() && cursor()?.join() !== at.join()) keys.splice(1); // better lost than in another cell
+    if (!clicked()) scroller()?.scrollTo(place);
+    if (!inGrid || (!clicked() && cursor()?.join() !== at.join())) keys.splice(1); // better lost than in another cell
     forget();
   };
 
@@ -69,7 +70,7 @@ if (!window.gridGuarded) {
   const isLetter = (key) => [...key].length === 1;
   listen("keydown", (event) => {
     const { key, target } = event;
-    if (!event.isTrusted || !(keys.length || onCanvas(target) || (inGrid && target === editor()))) return;
+    if (!event.isTrusted || !(onCanvas(target) || (inGrid && (keys.length || target === editor())))) return;
     const plain = !event.metaKey && (!event.ctrlKey || event.altKey) && !event.isComposing;
     const closes = ["Enter", "Tab"].includes(key) && !event.shiftKey;
     const opens = isLetter(key) && key !== " " && !editor();

@@ -59,7 +59,7 @@ if report.open:
         st.write(
             "The **report** has the rule, its pictures and the reason for each rating; it opens offline and prints. "
             "The **workbook** sorts next year's projects without this app. "
-            "The **study file** opens this study, votes included, on another machine."
+            "The **study file** opens this study, hidden votes included, on another machine."
         )
         with st.container(horizontal=True):
             report_downloads(study)

@@ -56,6 +56,9 @@ def show_editor(table: Table, model: Model | None, draft: Trial | None) -> None:
         _draw(grid, model, draft)
     with st.container(key="clipboard"):
         _catch_pastes(grid)
+    if grid.refused_paste and grid.refused_paste is not tab.error:
+        with notes:
+            show_error(grid.refused_paste)  # typing straight after the paste has taken it off the top of the page
     if grid.fault:
         with notes:
             show_error(InputError(f"Not saved yet: {grid.fault.summary}", grid.fault.details))
@@ -130,7 +133,8 @@ def _catch_pastes(grid: Grid) -> None:
             dialog.show("open")
             dialog.memory["pasted"] = review.sheet
         except InputError as error:
-            raise InputError(f"Nothing was pasted. {error.summary}", error.details) from None
+            grid.refused_paste = InputError(f"Nothing was pasted. {error.summary}", error.details)
+            raise grid.refused_paste from None
 
     read_only = [place for place, each in enumerate(order) if each not in grid.headers]
     pasted = bound.trigger("grid-events", "pasted", paste)

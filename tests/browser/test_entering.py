@@ -118,3 +118,19 @@ def test_typing_straight_after_a_paste_goes_on_from_its_cell(slow):
     assert (scores[36, :2].tolist(), scores[37, :3].tolist()) == ([1.25, 4.75], [2.6, 4.1, 3.9])
     driver.edit_cell(page, 0, 1, "fund with priority")
     assert abs(page.locator(".st-key-grid").bounding_box()["y"] - top) < 2
+
+
+def test_a_paste_takes_no_keys_from_the_card_and_its_refusal_outlasts_typing(slow):
+    page = slow.page
+    for block, text in (("7,5\\n7,25", "4,25"), ("5\\txyz", "")):
+        select_cell(page, 0, 3)
+        page.evaluate(f"navigator.clipboard.writeText('{block}')")
+        page.keyboard.press("Control+v")
+        if text:
+            driver.type_on_card(page, "a for ★★", text)
+            expect(driver.field(page, "a for ★★")).to_have_attribute("data-typed", "4.25")
+    for key in ("ArrowDown", "3", "Enter"):
+        page.keyboard.press(key, delay=60)
+    expect(driver.change_line(page)).to_contain_text("p2: a from 7.25 to 3")
+    driver.wait_idle(page)
+    shows(page, "Nothing was pasted.")

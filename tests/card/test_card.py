@@ -11,7 +11,7 @@ import ncs_core as ncs
 from ncs_core.card.html import card_html
 from ncs_core.examples import intro_model
 from ncs_core.model.edits import with_threshold, with_votes
-from ncs_core.problem import ALWAYS
+from ncs_core.problem import ALWAYS, NEVER
 from ncs_core.study.changes import points_change
 from ncs_core.tables.typed_input import parse_span, span_text
 from ncs_core.upsets import Roots, Votes
@@ -70,6 +70,16 @@ def test_a_reader_of_the_card_sorts_as_the_rule_does(seed):
     model, table = random_rule(seed)
     scores = np.nan_to_num(table.scores[:15])
     assert [read_off(model, row) for row in scores] == model.sort(scores).tolist()
+
+
+def test_categories_share_their_dots_where_each_would_have_many():
+    table = ncs.example("panel")
+    profiles = [tuple(each.span(level) for each in table.criteria[:7]) for level in (2, 3, 4)]
+    profiles = ((ALWAYS, *profiles[0][1:], NEVER), (*profiles[1], NEVER), (*profiles[2][:6], NEVER, NEVER))
+    roots = Roots.of(8, [0b111 << i for i in range(6)] + [0b1010100, 0b101001, 0b1001010, 0b100110])
+    model = ncs.Model(table.criteria, table.categories, profiles, (roots,) * 3)
+    assert card_html(model).count("one of 9 ways") == 3  # the tenth needs a threshold that nobody meets
+    assert [read_off(model, row) for row in table.scores] == model.sort(table.scores).tolist()
 
 
 def test_many_coalitions_are_shown_as_the_groups_that_each_need_a_member():
