@@ -5,6 +5,7 @@ from math import comb
 from typing import TYPE_CHECKING
 
 from ncs_core.problem import ALWAYS, NEVER
+from ncs_core.text import counted
 from ncs_core.upsets import Upset, Votes, complements, everyone, members
 from ncs_core.words.rule import vetoed_scores
 
@@ -91,8 +92,9 @@ class Card:
         return [key for key in (self.shared, *(column.own for column in self.columns)) if key]
 
 
-def criteria_shown(model: Sorter, also: int = 0) -> list[int]:
-    """All of a few criteria. Of many, those that play a part and those of the mask `also`."""
+def criteria_shown(model: Sorter, before: Sorter | None = None) -> list[int]:
+    """All of a few criteria. Of many, those that play a part, that did `before`, or whose thresholds have changed."""
+    also = before.in_play | model.differing(before) if before else 0
     size = len(model.criteria)
     return members(everyone(size) if size <= _ROWS_UNFOLDED else model.in_play | also or everyone(size))
 
@@ -115,7 +117,7 @@ def _needed(upset: Upset, key: Votes | Dots) -> str:
     if 0 in upset:
         return "nothing"
     if isinstance(key, Votes):
-        return f"{key.needed:,} point{'' if key.needed == 1 else 's'}"
+        return counted(key.needed, "point")
     if key.one_of_each:
         return "a dot of each column"
     sizes, playing = {each.bit_count() for each in key.coalitions}, upset.in_play().bit_count()

@@ -34,9 +34,8 @@ def card_html(
 
     With `typed`, which gives a threshold as a person types it, the numbers are fields.
     """
-    card, earlier = Card.of(model), Card.of(before or model)
-    before = before or model
-    rows = criteria_shown(model, before.in_play | model.differing(before))
+    card, before, rows = Card.of(model), before or model, criteria_shown(model, before)
+    earlier = card if before is model else Card.of(before)
     folded = [each.name for i, each in enumerate(model.criteria) if i not in rows]
     pairs = (part for key in card.keys if isinstance(key, Votes) for part, _ in key.interactions)
     return _template().render(

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from ncs_core.analysis import Comparison
+from ncs_core.constraints import boundary_below
 from ncs_core.model import Model
 from ncs_core.study.changes import Change, SetThreshold, Trial
 from ncs_core.tables.typed_input import span_text
@@ -19,7 +20,7 @@ def change_lines(trial: Trial, start: Model) -> list[str]:
     def line(change: Change) -> str:
         if not isinstance(change, SetThreshold) or change.veto:
             return change_line(change)
-        column, boundary = trial.table.column(change.criterion), start.categories.index(change.category) - 1
+        column, boundary = trial.table.column(change.criterion), boundary_below(trial.table, change.category)
         was = span_text(start.criteria[column], start.profiles[boundary][column])
         named = {each.category for each in thresholds if each.criterion == change.criterion}
         along = [

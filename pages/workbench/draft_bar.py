@@ -3,7 +3,7 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from ncs_core import analysis
+from ncs_core.analysis import Comparison
 from ncs_core.study import actions
 from ncs_core.text import some_of
 from ncs_core.words.answers import comparison_headline, moves_phrase
@@ -15,12 +15,12 @@ from pages.common.widgets import escape_markdown
 _NAMED, _MOVES_NAMED = 3, 5
 
 
-def show_draft_bar(draft: Draft, headline: DeltaGenerator, changes: DeltaGenerator, rest: DeltaGenerator) -> None:
-    start, trial = draft.study.trial, draft.trial
-    change = analysis.compare_models(start.model, trial.model, start.table, trial.table)
+def show_draft_bar(
+    draft: Draft, change: Comparison, headline: DeltaGenerator, changes: DeltaGenerator, rest: DeltaGenerator
+) -> None:
     with headline, st.container(key="drafting"):
         st.header(f"Draft: {escape_markdown(comparison_headline(change))}", anchor=False)
-    lines = change_lines(trial, start.model)[::-1]
+    lines = change_lines(draft.trial, draft.study.trial.model)[::-1]
     more = f" And {len(lines) - _NAMED} more, under **What if**." if len(lines) > _NAMED else ""
     changes.markdown(escape_markdown(". ".join(lines[:_NAMED]) + ".") + more, wrap=False)
     moves = change.moved.iloc[:_MOVES_NAMED, [0, 2]].to_numpy().tolist()

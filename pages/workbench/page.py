@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from ncs_core.analysis import outlook_of
+from ncs_core.analysis import compare_models, outlook_of
 from pages.common import session, work
 from pages.common.draft import current_draft
 from pages.workbench import dialogs
@@ -27,8 +27,10 @@ with st.container(key="head", gap=None):
 with findings:
     model = work.current_model(explain=False)
 study, draft = session.current_study(), current_draft()
-if draft.changes:
-    show_draft_bar(draft, headline, trust, findings)
+start, trial = study.trial, draft.trial
+change = compare_models(start.model, trial.model, start.table, trial.table) if draft.changes else None
+if change:
+    show_draft_bar(draft, change, headline, trust, findings)
 else:
     with headline:
         show_headline(study)
@@ -47,15 +49,15 @@ panel, table = right.container(key="panel", gap="xsmall"), st.container()
 if draft.changes:
     # The browser draws the picture while the table is styled.
     with panel:
-        show_panel(draft, None)
+        show_panel(draft, change=change)
 with table:
-    show_editor(study.table, model, draft.trial if draft.changes else None)
+    show_editor(study.table, model, trial if draft.changes else None)
 if not draft.changes:
     with trust:
         wait = _WAIT if len(study.table) <= _SMALL else _GLANCE
         show_outlook(outlook := work.aside(outlook_of, study.question, wait=wait) if model else None)
     with panel:
-        show_panel(draft, outlook)
+        show_panel(draft, outlook=outlook)
 if study.current:
     details = st.expander("For the analyst", key="analyst", on_change="rerun")
     if details.open:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from ncs_core.analysis import Outlook
+from ncs_core.analysis import Comparison, Outlook
 from pages.common.draft import Draft
 from pages.common.widgets import show_sentences, views
 from pages.workbench.beliefs import show_beliefs
@@ -12,7 +12,7 @@ from pages.workbench.profiles import show_profiles
 from pages.workbench.what_if import show_what_if
 
 
-def show_panel(draft: Draft, outlook: Outlook | None) -> None:
+def show_panel(draft: Draft, *, outlook: Outlook | None = None, change: Comparison | None = None) -> None:
     if not draft.study.table.criteria:
         st.caption("The rule appears here once the table has a criterion.")
         return
@@ -29,4 +29,4 @@ def show_panel(draft: Draft, outlook: Outlook | None) -> None:
         case "Beliefs":
             show_beliefs(draft.study)
         case _:
-            show_what_if(draft)
+            show_what_if(draft, change)

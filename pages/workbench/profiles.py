@@ -34,7 +34,7 @@ def show_profiles(draft: Draft, outlook: Outlook | None) -> None:
         st.caption("Drag a handle, or use the arrow keys, to try another threshold.", width=230)
         marks = marked_projects(trial)
     show_reasons(trial, marks["chosen"])
-    columns = tuple(criteria_shown(model, start.model.in_play | model.differing(start.model)))
+    columns = tuple(criteria_shown(model, start.model))
     few, asked = table.scores.size <= _FEW_SCORES, (start, draft.changes, columns)
     handles = (None if few else work.aside(handles_of, *asked, wait=_WAIT)) or handles_of(*asked, foresee=few)
     ranges = outlook.ranges if outlook else None

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from ncs_core.analysis import compare_models
+from ncs_core.analysis import Comparison
 from ncs_core.model.edits import blank_model
 from ncs_core.problem import ALWAYS, Direction
 from ncs_core.study.changes import SetCoalition, SetRating, SetRule, SetScore, SetThreshold, Trial
@@ -19,7 +19,7 @@ from pages.common.widgets import escape_markdown, pick_projects_from, views
 _NOT_RATED = "not rated"
 
 
-def show_what_if(draft: Draft) -> None:
+def show_what_if(draft: Draft, change: Comparison | None) -> None:
     start, trial = draft.study.trial, draft.trial
     match views("what-if", "Score or rating", "Threshold", "Veto", "Coalition"):
         case "Threshold":
@@ -30,9 +30,9 @@ def show_what_if(draft: Draft) -> None:
             _coalition(draft, trial)
         case _:
             _project(draft, trial)
-    if draft.changes:
+    if change:
         show_changes(trial, start.model)
-        show_differences(compare_models(start.model, trial.model, start.table, trial.table))
+        show_differences(change)
 
 
 def _threshold(draft: Draft, trial: Trial, *, veto: bool = False) -> None:
