@@ -28,14 +28,14 @@ _HOMES = {
         "threshold_ranges",
     ),
     "budget": ("Budget",),
-    "constraints": ("Coalition", "Heavier", "Limit", "Quota", "Required", "Threshold"),
+    "constraints": ("AtLeast", "Coalition", "Heavier", "Limit", "Quota", "Required", "SameThreshold", "Threshold"),
     "errors": ("InputError", "Undecided"),
     "examples": ("example",),
     "formats": ("load_model",),
     "learning": ("Result", "Status", "as_votes", "dimacs", "learn"),
     "model": ("Model",),
     "problem": ("Table",),
-    "tables": ("read_table", "write_table"),
+    "tables": ("join_table", "read_table", "write_table"),
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names}
 __all__ = sorted(_HOME_OF)

@@ -4,9 +4,10 @@ Constraints name criteria and categories as the table does. `learn` keeps every 
 may change a rating, unless it is `locked`.
 """
 
+from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass
 from fractions import Fraction
-from math import inf, isfinite, lcm
+from math import comb, inf, isfinite, lcm
 from typing import Literal
 
 import numpy as np
@@ -16,9 +17,11 @@ from ncs_core.model import Model
 from ncs_core.model.sorter import accepted
 from ncs_core.problem import Direction, Table
 from ncs_core.tables import column_cells, column_numbers
-from ncs_core.text import decimal
-from ncs_core.upsets import Votes, coalition, everyone
+from ncs_core.text import counted, decimal
+from ncs_core.upsets import Votes, coalition, short_of
 from ncs_core.words.constraints import constraint_words
+
+_MOST_WAYS_TO_FALL_SHORT = 500
 
 
 def boundary_below(table: Table, category: str) -> int:
@@ -31,6 +34,10 @@ def boundary_below(table: Table, category: str) -> int:
 class _InWords:
     def __str__(self) -> str:
         return constraint_words(self)
+
+
+def _names(criteria: str | Iterable[str]) -> tuple[str, ...]:
+    return (criteria,) if isinstance(criteria, str) else tuple(dict.fromkeys(criteria))
 
 
 @dataclass(frozen=True)
@@ -78,8 +85,7 @@ class Coalition(_InWords):
     kind: Literal["coalition"] = "coalition"
 
     def __post_init__(self) -> None:
-        names = (self.criteria,) if isinstance(self.criteria, str) else tuple(self.criteria)
-        object.__setattr__(self, "criteria", names)
+        object.__setattr__(self, "criteria", _names(self.criteria))
 
     def mask(self, table: Table) -> int:
         return coalition(map(table.column, self.criteria))
@@ -95,11 +101,84 @@ class Coalition(_InWords):
 
 
 @dataclass(frozen=True)
-class Required(_InWords):
-    """No project gets `category` (by default, any but the worst) without reaching this criterion's threshold.
+class SameThreshold(_InWords):
+    """These criteria share one pass mark for each category."""
 
-    The threshold must also reject some score: "always" would satisfy the belief emptily.
+    criteria: tuple[str, ...]
+    _: KW_ONLY
+    locked: bool = False
+    kind: Literal["same-threshold"] = "same-threshold"
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "criteria", _names(self.criteria))
+
+    def columns(self, table: Table) -> list[int]:
+        columns = list(map(table.column, self.criteria))
+        scales = {(each.direction, each.levels, each.unit) for each in map(table.criteria.__getitem__, columns)}
+        if len(columns) < 2:
+            raise InputError("Name two criteria or more to share a pass mark.")
+        if len(scales) > 1 or table.criteria[columns[0]].direction is Direction.PEAK:
+            raise InputError(
+                "Criteria that share a pass mark need one scale: the same words or unit, and more or less is better"
+                " on all of them."
+            )
+        return columns
+
+    def holds(self, model: Model, table: Table) -> bool:
+        columns = self.columns(table)
+        return all(len({profile[i] for i in columns}) == 1 for profile in model.profiles)
+
+
+class Need(_InWords):
+    """No project gets `category` (by default, any but the worst) unless it reaches `count` of the `criteria`.
+
+    Their thresholds must each reject some score: "always" would satisfy the belief emptily.
     """
+
+    category: str | None
+
+    @property
+    def wanted(self) -> tuple[int, tuple[str, ...]]:
+        """The count and the criteria."""
+        raise NotImplementedError
+
+    def columns(self, table: Table) -> list[int]:
+        count, criteria = self.wanted
+        if not (isinstance(count, int) and 1 <= count <= len(criteria)):
+            raise InputError(f"Of {counted(len(criteria), 'criterion', 'criteria')}, {count!r} cannot be needed.")
+        if comb(len(criteria), count - 1) > _MOST_WAYS_TO_FALL_SHORT:
+            raise InputError(f"There are too many ways to choose {count} of {len(criteria)}. Split the group.")
+        return list(map(table.column, criteria))
+
+    def boundary(self, table: Table) -> int:
+        return 0 if self.category is None else boundary_below(table, self.category)
+
+    def short_coalitions(self, table: Table) -> list[int]:
+        """The largest that fall short."""
+        return short_of(coalition(self.columns(table)), self.wanted[0], len(table.criteria))
+
+    def extremes(self, table: Table) -> dict[int, list[float]]:
+        """By column, the ends of the scale, as far as the table shows it. The threshold must reject one."""
+        ends = {}
+        for column in self.columns(table):
+            criterion, scores = table.criteria[column], table.scores[:, column]
+            if criterion.levels:
+                ends[column] = [0.0, len(criterion.levels) - 1.0]
+            elif np.isnan(scores).all():
+                raise InputError(f"{criterion.name} has no scores yet, so it cannot be required.")
+            else:
+                ends[column] = [float(np.nanmin(scores)), float(np.nanmax(scores))]
+        return ends
+
+    def holds(self, model: Model, table: Table) -> bool:
+        profile, upset = model.profiles[boundary := self.boundary(table)], model.upsets[boundary]
+        lenient = (accepted(((profile[i],),), np.array(x)[:, None]).all() for i, x in self.extremes(table).items())
+        return not (any(lenient) or upset.sufficient(np.array(self.short_coalitions(table))).any())
+
+
+@dataclass(frozen=True)
+class Required(Need):
+    """No project gets `category` (by default, any but the worst) without reaching this criterion's threshold."""
 
     criterion: str
     _: KW_ONLY
@@ -107,26 +186,28 @@ class Required(_InWords):
     locked: bool = False
     kind: Literal["required"] = "required"
 
-    def others(self, table: Table) -> int:
-        return everyone(len(table.criteria)) ^ 1 << table.column(self.criterion)
+    @property
+    def wanted(self) -> tuple[int, tuple[str, ...]]:
+        return 1, (self.criterion,)
 
-    def boundary(self, table: Table) -> int:
-        return 0 if self.category is None else boundary_below(table, self.category)
 
-    def extremes(self, table: Table) -> list[float]:
-        """The ends of the criterion's scale, as far as the table shows it. The threshold must reject one."""
-        column = table.column(self.criterion)
-        if levels := table.criteria[column].levels:
-            return [0.0, len(levels) - 1.0]
-        if np.isnan(scores := table.scores[:, column]).all():
-            raise InputError(f"{self.criterion} has no scores yet, so it cannot be required.")
-        return [float(np.nanmin(scores)), float(np.nanmax(scores))]
+@dataclass(frozen=True)
+class AtLeast(Need):
+    """No project gets `category` (by default, any but the worst) without reaching `count` of these thresholds."""
 
-    def holds(self, model: Model, table: Table) -> bool:
-        boundary = self.boundary(table)
-        span = model.profiles[boundary][table.column(self.criterion)]
-        rejects = not accepted(((span,),), np.array(self.extremes(table))[:, None]).all()
-        return rejects and self.others(table) not in model.upsets[boundary]
+    count: int
+    criteria: tuple[str, ...]
+    _: KW_ONLY
+    category: str | None = None
+    locked: bool = False
+    kind: Literal["at-least"] = "at-least"
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "criteria", _names(self.criteria))
+
+    @property
+    def wanted(self) -> tuple[int, tuple[str, ...]]:
+        return self.count, self.criteria
 
 
 @dataclass(frozen=True)
@@ -230,7 +311,7 @@ class Quota(Limit):
         return self.holds(model, table) and not self.allows(table, as_rated > boundary_below(table, self.category))
 
 
-Constraint = Threshold | Coalition | Required | Heavier | Quota
+Constraint = Threshold | SameThreshold | Coalition | Required | AtLeast | Heavier | Quota
 
 
 def named_columns(each: Constraint | Limit) -> set[str]:
@@ -238,3 +319,11 @@ def named_columns(each: Constraint | Limit) -> set[str]:
     named = vars(each)
     single = (*map(named.get, ("criterion", "than", "weight")), (named.get("group") or (None,))[0])
     return {*named.get("criteria", ()), *filter(None, single)}
+
+
+def tied_columns(table: Table, constraints: Iterable[Constraint]) -> list[list[int]]:
+    """The sets of criteria that share a pass mark. Beliefs that overlap make one set."""
+    ties: list[set[int]] = []
+    for own in (set(each.columns(table)) for each in constraints if isinstance(each, SameThreshold)):
+        ties = [*(tie for tie in ties if not tie & own), own.union(*(tie for tie in ties if tie & own))]
+    return list(map(sorted, ties))

@@ -8,6 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import reduce
+from itertools import combinations
 from operator import or_
 
 import numpy as np
@@ -74,6 +75,11 @@ def maximal_sets(masks: Iterable[int] | np.ndarray, size: int) -> tuple[int, ...
     """Those that lie inside no other."""
     array = masks if isinstance(masks, np.ndarray) else np.fromiter(masks, dtype=np.int64)
     return complements(minimal_sets(everyone(size) ^ array), size)
+
+
+def short_of(group: int, count: int, size: int) -> list[int]:
+    """The largest coalitions that have fewer than `count` of the `group`."""
+    return [everyone(size) ^ group | coalition(few) for few in combinations(members(group), count - 1)]
 
 
 def hitting_sets(family: Iterable[int], limit: int) -> tuple[int, ...] | None:

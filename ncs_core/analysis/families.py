@@ -58,7 +58,7 @@ def compare_families(
     """
     Settings().check(table)
     budget, held_out = Budget.of(time_limit), _folds(table, folds)
-    tables = [table, *(table.with_ratings(dict.fromkeys(table.names_of(rows))) for rows in held_out)]
+    tables = [table, *(_without_ratings(table, rows) for rows in held_out)]
     results: dict[Settings, list[Result]] = {}
     fits: list[FamilyFit] = []
     for done, settings in enumerate(FAMILIES):
@@ -123,6 +123,12 @@ def _folds(table: Table, count: int) -> list[np.ndarray]:
 def _simpler(settings: Settings) -> Settings:
     """The family that `learn` stays within whenever it fits: no vetoes, or no interactions."""
     return replace(settings, veto=False) if settings.veto else replace(settings, additivity=settings.additivity and 1)
+
+
+def _without_ratings(table: Table, rows: np.ndarray) -> Table:
+    """The members' votes go too, or their median would stand in for the ratings that are held out."""
+    plain = replace(table, provisional=np.zeros(len(table), dtype=bool)).with_members(())
+    return plain.with_ratings(dict.fromkeys(table.names_of(rows)))
 
 
 def _learned(

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from math import comb
 from typing import TYPE_CHECKING
 
-from ncs_core.problem import ALWAYS, NEVER
+from ncs_core.groups import Share, grouped
+from ncs_core.problem import ALWAYS, NEVER, Criterion
 from ncs_core.text import counted
 from ncs_core.upsets import Upset, Votes, complements, everyone, members
 from ncs_core.words.rule import vetoed_scores
@@ -14,22 +15,28 @@ if TYPE_CHECKING:
 
 UNUSED = "–"
 _ROWS_UNFOLDED = 10
-_MOST_DOT_COLUMNS, _MOST_DOTS_ACROSS = 12, 16
+_MOST_DOT_COLUMNS, _MOST_DOTS_ACROSS, _DOTS_A_GROUP = 12, 16, 6
 
 
 @dataclass(frozen=True)
 class Dots:
     """The minimal sufficient coalitions. With `one_of_each`, groups that must each have a member reach its threshold.
 
-    cut: there are more than these.
+    cut: there are more than these. shares: so many of each group are needed too.
     """
 
     coalitions: tuple[int, ...]
     one_of_each: bool = False
     cut: bool = False
+    shares: tuple[Share, ...] = ()
+
+    def share_of(self, criterion: int) -> Share | None:
+        return next((each for each in self.shares if each.group >> criterion & 1), None)
 
     @classmethod
-    def of(cls, upset: Upset) -> Dots:
+    def of(cls, criteria: tuple[Criterion, ...], upset: Upset) -> Dots:
+        if groups := grouped(criteria, upset):
+            return cls(groups.besides, one_of_each=True, shares=groups.shares)
         roots = upset.minimal()
         if roots is not None and len(roots) <= _MOST_DOT_COLUMNS:
             return cls(tuple(sorted(roots, key=members)))
@@ -69,14 +76,14 @@ class Card:
     def of(cls, model: Sorter) -> Card:
         """Thresholds of "always" and "never" are worked into what each category needs, unless that gets too long."""
         upsets = [model.effective_upset(boundary) for boundary in model.boundaries]
-        keys = [each if isinstance(each, Votes) else Dots.of(each) for each in upsets]
+        keys = [each if isinstance(each, Votes) else Dots.of(model.criteria, each) for each in upsets]
         shared: Votes | Dots | None = keys[0] if len(set(keys)) == 1 else None
         common: Upset | None = None  # the one that all columns show, with "any score" and "never" spelt out
         if isinstance(first := model.upsets[0], Votes) and model.family.additivity:
             shared, common = first, first if first.interactions else None
         elif shared is None and model.family.shares_upset and _dot_columns(keys) > _MOST_DOTS_ACROSS:
             common = first.given(model.extremes(model.boundaries[-1])[0], model.extremes(0)[1])
-            shared = Dots.of(common)
+            shared = Dots.of(model.criteria, common)
         columns = []
         for boundary, key in enumerate(keys):
             needed, playing = _needed(upsets[boundary], key), model.playing[boundary]
@@ -100,7 +107,7 @@ def criteria_shown(model: Sorter, before: Sorter | None = None) -> list[int]:
 
 
 def _dot_columns(keys: list[Votes | Dots]) -> int:
-    return sum(len(key.coalitions) for key in keys if isinstance(key, Dots))
+    return sum(len(key.coalitions) + _DOTS_A_GROUP * bool(key.shares) for key in keys if isinstance(key, Dots))
 
 
 def _cell(model: Sorter, boundary: int, column: int, plays: bool) -> Cell:
@@ -118,6 +125,8 @@ def _needed(upset: Upset, key: Votes | Dots) -> str:
         return "nothing"
     if isinstance(key, Votes):
         return counted(key.needed, "point")
+    if key.shares:
+        return "each group, and a dot of each column" if key.coalitions else "each group"
     if key.one_of_each:
         return "a dot of each column"
     sizes, playing = {each.bit_count() for each in key.coalitions}, upset.in_play().bit_count()

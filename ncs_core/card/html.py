@@ -10,7 +10,7 @@ from ncs_core.colors import level_color
 from ncs_core.problem import Criterion, Span
 from ncs_core.text import counted, quoted, some_of
 from ncs_core.upsets import Votes
-from ncs_core.words.rule import coalition_name, rule_in_words
+from ncs_core.words.rule import coalition_name, how_many, rule_in_words
 
 if TYPE_CHECKING:
     from ncs_core.model.sorter import Sorter
@@ -35,6 +35,8 @@ def card_html(
     With `typed`, which gives a threshold as a person types it, the numbers are fields.
     """
     card, before, rows = Card.of(model), before or model, criteria_shown(model, before)
+    if isinstance(key := card.keys[0], Dots) and key.shares:
+        rows.sort(key=lambda i: key.shares.index(share) if (share := key.share_of(i)) else len(key.shares))
     earlier = card if before is model else Card.of(before)
     folded = [each.name for i, each in enumerate(model.criteria) if i not in rows]
     pairs = (part for key in card.keys if isinstance(key, Votes) for part, _ in key.interactions)
@@ -61,7 +63,9 @@ def _caption(model: Sorter, card: Card, folded: list[str]) -> str:
         parts.append("For each category, add the points of the rows where a project meets the threshold.")
     if any(len(each.coalitions) > 1 and not each.one_of_each for each in dots):
         parts.append("Each upright line of dots is one way: meet the category's threshold on every row with a dot.")
-    if any(each.one_of_each for each in dots):
+    if any(each.shares for each in dots):
+        parts.append("In each group, a project must meet as many of the category's thresholds as it says.")
+    if any(each.one_of_each and each.coalitions for each in dots):
         parts.append("Of each column of hollow dots, a project must meet one.")
     if any(each.cut for each in dots):
         parts.append("There are more ways than fit here.")
@@ -75,6 +79,11 @@ def _caption(model: Sorter, card: Card, folded: list[str]) -> str:
     return " ".join(parts)
 
 
+def _width(key: Votes | Dots | None) -> int:
+    """In columns of the table."""
+    return 2 if isinstance(key, Dots) and key.shares and key.coalitions else int(key is not None)
+
+
 @cache
 def _template() -> Any:
     from jinja2 import Environment, PackageLoader, StrictUndefined  # learning never needs it
@@ -82,5 +91,7 @@ def _template() -> Any:
     loader = PackageLoader(__package__, "")
     pages = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     pages.tests["dots"] = lambda key: isinstance(key, Dots)
+    pages.globals["how_many"] = how_many
+    pages.globals["width"] = _width
     pages.globals["has"] = lambda mask, i: mask >> i & 1
     return pages.get_template("card.html")

@@ -8,8 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from ncs_core.budget import Budget
-from ncs_core.constraints import Constraint
+from ncs_core.constraints import AtLeast, Constraint
 from ncs_core.errors import Undecided
+from ncs_core.family import Family
 from ncs_core.learning.best_fit import BestFit, require_compatible, restored_by
 from ncs_core.learning.finishing import SECONDS_TO_FINISH, model_of
 from ncs_core.learning.request import Earlier, Patience
@@ -29,6 +30,7 @@ from ncs_core.sat.maxsat import MaxSat
 from ncs_core.sat.oracle import Oracle, OutOfEffort
 from ncs_core.sat.quotas import ruled_out_by_ratings
 from ncs_core.sat.rank_model import RankModel
+from ncs_core.upsets import includes
 
 _ROUNDS_TO_EXPLAIN = 200
 _RESTARTS, _LARGE, _MANY_WRONG = 3, 2000, 50
@@ -80,6 +82,8 @@ class _Run:
                 return Result(status=Status.UNKNOWN, finished=False)
         if not (fit or strict):
             fit = self._short_fit() if self.may_trade else self._best_fit(self.patience.to_prove)
+        if fit and not strict and self.settings.balanced and _all_in_groups(self.demands, self.oracle.family):
+            fit = self._by_groups_alone(fit)
         conflict, minimal = self.demands.names(self.conflict[0]), self.conflict[1]
         if not fit:
             return Result(status=Status.IMPOSSIBLE, conflict=conflict, conflict_minimal=minimal)
@@ -249,8 +253,27 @@ class _Run:
             return (self.target and short.with_binding(restored_by(self.oracle, self.target))) or closest
         return closest
 
+    def _by_groups_alone(self, fit: Fit) -> Fit:
+        """Groups that take in every criterion are a whole policy. A few ratings are no reason to add to it."""
+        demands, costs = self.demands, BestFit(self.oracle)
+        binding = np.flatnonzero(demands.binding)
+        bare = self.centre and self.centre.by_groups_alone(binding if self.closest is not None else demands.stated)
+        if not bare or not np.isin(binding, (own := restored_by(self.oracle, bare)).claims).all():
+            return fit
+        if self.closest is None and costs.cost(own) > costs.cost(fit):
+            self.closest = demands.confidence(int(costs.cost(fit)))
+        if self.start and not all(map(includes, self.start.upsets, bare.upsets, strict=True)):
+            self.start = None
+        self.target, self.search = bare, None
+        return own
+
     def _starts(self) -> list[RankModel]:
         starts = [self.target] if self.target else []
         if self.patience is not Patience.TRIAL and not self.oracle.budget.spent:
             starts += self.posterior.quenched()
         return starts
+
+
+def _all_in_groups(demands: Demands, family: Family) -> bool:
+    grouped = {name for each in demands.constraints if isinstance(each, AtLeast) for name in each.criteria}
+    return not family.additivity and len(grouped) == len(demands.table.criteria)

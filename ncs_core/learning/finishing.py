@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from ncs_core.budget import Budget
-from ncs_core.constraints import Heavier
+from ncs_core.constraints import AtLeast, Heavier, SameThreshold
 from ncs_core.errors import Undecided
 from ncs_core.learning import completion
 from ncs_core.learning.nearest import nearest_upsets, with_old_numbers
@@ -44,7 +44,9 @@ def model_of(
     # The centre's vetoes lie where they predict best.
     central = target is not None and fit.vetoes is target.vetoes and not nearest
     model = (fit.completed(upsets) if central else mildest_vetoes(fit, upsets)).in_units(fit.demands.table.categories)
-    return with_old_numbers(model, earlier, fit) if earlier else model
+    renumbered = with_old_numbers(model, earlier, fit) if earlier else model
+    ties = [each for each in fit.demands.constraints if isinstance(each, SameThreshold)]
+    return renumbered if all(each.holds(renumbered, fit.demands.table) for each in ties) else model
 
 
 def _recommended(fit: Fit, settings: Settings, budget: Budget, wanted: Upsets | None, near: Model | None) -> Upsets:
@@ -61,4 +63,7 @@ def _recommended(fit: Fit, settings: Settings, budget: Budget, wanted: Upsets | 
                     return fit.spread(votes) if additivity else plainest(fit.spread(votes), None, budget)
     if additivity:
         raise Undecided("Time ran out before whole points were found that keep the beliefs.")
-    return (near and nearest_upsets(fit, near.upsets)) or completion.few_rules(fit, budget, wanted)
+    # A list of rules would hide the groups that the committee has stated.
+    grouped = any(isinstance(each, AtLeast) for each in fit.demands.constraints)
+    old = near.upsets if near else (wanted or completion.most_upsets(fit)) if grouped else None
+    return (old and nearest_upsets(fit, old)) or completion.few_rules(fit, budget, wanted)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from math import inf
+from typing import get_args
 
 from ncs_core.constraints import Coalition, Constraint, Heavier
 from ncs_core.errors import InputError
@@ -15,6 +16,7 @@ from ncs_core.text import listed
 MOST_CRITERIA_FOR_TRIPLES = 10
 # Up to this many ratings, a committee knows each one, and expects the rule to honour all that it can.
 WORKSHOP_RATINGS = 60
+_CONSTRAINTS = [kind.__name__ for kind in get_args(Constraint)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -105,7 +107,7 @@ class Settings:
             raise InputError("One criterion can outweigh another only under weights. Use additivity=1.")
         for each in constraints:
             if not isinstance(each, Constraint):
-                raise InputError(f"{each!r} is not a constraint. Use Threshold, Coalition, Required, Heavier or Quota.")
+                raise InputError(f"{each!r} is not a constraint. Use {listed(_CONSTRAINTS, 'or')}.")
             if isinstance(each, Coalition) and not each.criteria:
                 raise InputError("A coalition needs at least one criterion.")
             if isinstance(each, Heavier) and each.criterion == each.than:

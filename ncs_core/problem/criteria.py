@@ -1,6 +1,6 @@
 """A criterion, and the span of its scores that a threshold accepts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from math import inf, isnan
 from typing import NamedTuple
@@ -40,12 +40,16 @@ NEVER = Span(inf, -inf)
 
 @dataclass(frozen=True)
 class Criterion:
-    """A criterion in words lists its `levels`, worst first, and its scores are positions in that list."""
+    """A criterion in words lists its `levels`, worst first, and its scores are positions in that list.
+
+    `group` is only a heading, so a rule still fits a table that groups its criteria otherwise.
+    """
 
     name: str
     direction: Direction = Direction.MAX
     levels: tuple[str, ...] = ()
     unit: str = ""
+    group: str = field(default="", compare=False)
 
     def score(self, value: float | str) -> float:
         """The score that a number or a level's word stands for."""

@@ -16,9 +16,15 @@ from ncs_core.text import listed
 MAX_PROJECTS = 200_000
 MAX_CRITERIA = 60
 MAX_CATEGORIES = 20
+MAX_MEMBERS = 200
 UNRATED = -1
-# A table's arrays with an entry a project.
-ROW_ARRAYS = ("scores", "lowest", "highest", "locked", "confidence")
+ASIDE = -2  # a member stood aside
+# A table's arrays with an entry a project, and its mappings from a header to a cell a project.
+ROW_ARRAYS = ("scores", "lowest", "highest", "locked", "confidence", "provisional", "votes")
+_ROW_MAPPINGS = ("extras", "reviews")
+
+# One project's single scores on one criterion: each reviewer with their score, as it is typed.
+Reviews = tuple[tuple[str, str], ...]
 
 
 def stars(count: int) -> tuple[str, ...]:
@@ -34,7 +40,10 @@ class Table:
     lowest, highest: (m,) the ends of each rating, equal unless it is a range, and both UNRATED where there is none.
     locked: (m,) the ratings that are never overruled.
     confidence: (m,) what overruling each rating costs: a positive number with at most two decimals.
+    provisional: (m,) the ratings that are the members' median, because the committee has given none.
+    votes: (m, k) each of the `members`' category, UNRATED or ASIDE. A hidden vote is never in a table.
     extras: the columns that are not criteria, as text. They serve as groups and weights.
+    reviews: by criterion, the single scores behind each project's score. `merge` says how they made it.
     """
 
     names: tuple[str, ...]
@@ -45,7 +54,12 @@ class Table:
     highest: np.ndarray
     locked: np.ndarray
     confidence: np.ndarray
+    provisional: np.ndarray
+    votes: np.ndarray
+    members: tuple[str, ...] = ()
     extras: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    reviews: Mapping[str, tuple[Reviews, ...]] = field(default_factory=dict)
+    merge: str = "mean"
     name_header: str = "Project"
     rating_header: str = "Rating"
 
@@ -74,6 +88,8 @@ class Table:
             highest=rated,
             locked=np.zeros(count, dtype=bool),
             confidence=np.ones(count),
+            provisional=np.zeros(count, dtype=bool),
+            votes=np.zeros((count, 0), dtype=np.int64),
         )
 
     def __len__(self) -> int:
@@ -93,8 +109,9 @@ class Table:
         """Equal for tables with equal contents."""
         criteria = [(each.name, str(each.direction), each.levels, each.unit) for each in self.criteria]
         words = (self.names, criteria, self.categories, dict(self.extras), self.name_header, self.rating_header)
-        numbers = np.column_stack(list(self.arrays.values())) + 0.0
-        return hashlib.sha256(repr(words).encode() + np.nan_to_num(numbers, nan=np.inf).tobytes()).hexdigest()
+        panel = (self.members, dict(self.reviews), self.merge, [each.group for each in self.criteria])
+        numbers = np.nan_to_num(np.column_stack(list(self.arrays.values())) + 0.0, nan=np.inf)
+        return hashlib.sha256(repr((words, panel)).encode() + numbers.tobytes()).hexdigest()
 
     @property
     def arrays(self) -> dict[str, Any]:
@@ -103,6 +120,17 @@ class Table:
     @property
     def rated(self) -> np.ndarray:
         return self.lowest != UNRATED
+
+    @property
+    def decided(self) -> np.ndarray:
+        """Whether each project has the committee's own rating."""
+        return self.rated & ~self.provisional
+
+    @property
+    def groups(self) -> dict[str, tuple[str, ...]]:
+        """The criteria's names, by group."""
+        named = dict.fromkeys(each.group for each in self.criteria if each.group)
+        return {group: tuple(each.name for each in self.criteria if each.group == group) for group in named}
 
     @cached_property
     def _rows(self) -> dict[str, int]:
@@ -147,32 +175,87 @@ class Table:
     def rating_label(self, row: int) -> str:
         return self.range_label(self.lowest[row], self.highest[row])
 
+    def decision_label(self, row: int) -> str:
+        """The committee's own rating, or ''."""
+        return "" if self.provisional[row] else self.rating_label(row)
+
+    def member(self, name: str) -> str | None:
+        """The member of this name, in any case."""
+        return next((each for each in self.members if each.casefold() == name.casefold()), None)
+
     def take(self, rows: Sequence[int] | np.ndarray) -> Table:
         """These rows, in this order."""
         rows = np.asarray(rows, dtype=np.int64)
-        return replace(
-            self,
-            names=tuple(self.names_of(rows)),
-            **{name: array[rows] for name, array in self.arrays.items()},
-            extras={header: tuple(cells[row] for row in rows) for header, cells in self.extras.items()},
-        )
+        places = rows.tolist()
+        taken = {name: array[rows] for name, array in self.arrays.items()}
+        for name in _ROW_MAPPINGS:
+            taken[name] = {key: tuple(cells[row] for row in places) for key, cells in getattr(self, name).items()}
+        return replace(self, names=tuple(self.names_of(places)), **taken)
+
+    def followed_by(self, other: Table) -> Table:
+        """With the projects of a table on the same criteria and categories. A column that one lacks is blank there."""
+        members = tuple(dict.fromkeys(self.members + other.members))
+        parts = self.with_members(members), other.with_members(members)
+        joined: dict[str, Any] = {name: np.concatenate([each.arrays[name] for each in parts]) for name in ROW_ARRAYS}
+        for name, blank in zip(_ROW_MAPPINGS, ("", ()), strict=True):
+            first, second = getattr(self, name), getattr(other, name)
+            joined[name] = {
+                key: first.get(key, (blank,) * len(self)) + second.get(key, (blank,) * len(other))
+                for key in {**first, **second}
+            }
+        return replace(self, names=self.names + other.names, members=members, **joined)
+
+    def with_members(self, members: Sequence[str]) -> Table:
+        """With these members alone. A new one has rated nothing."""
+        if tuple(members) == self.members:
+            return self
+        if len(members) > MAX_MEMBERS:
+            raise InputError(f"A table takes the ratings of {MAX_MEMBERS} members, not {len(members)}.")
+        padded = np.column_stack([self.votes, np.full(len(self), UNRATED)])
+        columns = [self.members.index(name) if name in self.members else -1 for name in members]
+        return replace(self, members=tuple(members), votes=padded[:, columns]).with_medians()
+
+    def with_votes(self, votes: Mapping[str, Mapping[str, int]]) -> Table:
+        """`votes` has, by member and project, a category's number, UNRATED or ASIDE."""
+        table = self.with_members((*self.members, *(name for name in votes if not self.member(name))))
+        cast = table.votes.copy()
+        for name, own in votes.items():
+            cast[list(map(self.row, own)), table.members.index(table.member(name) or name)] = list(own.values())
+        return replace(table, votes=cast).with_medians()
+
+    def with_medians(self) -> Table:
+        """Each project that the committee has not rated gets its members' median.
+
+        An even split gives a range. One from the worst category to the best would say nothing, and is no rating.
+        """
+        if not (self.members or self.provisional.any()):
+            return self
+        top, counts = len(self.categories) - 1, (self.votes >= 0).sum(axis=1)
+        ordered = np.column_stack([np.where(self.votes < 0, top, self.votes), np.full(len(self), top)])
+        low, high = np.take_along_axis(np.sort(ordered), np.column_stack([counts - 1, counts]).clip(0) // 2, 1).T
+        provisional = ~self.decided & (counts > 0) & (high - low < top)
+        ends = np.where(self.decided, [self.lowest, self.highest], np.where(provisional, [low, high], UNRATED))
+        return replace(self, lowest=ends[0], highest=ends[1], provisional=provisional)
 
     def with_ratings(self, ratings: Mapping[str, str | tuple[str, str] | None]) -> Table:
-        """Each project gets a label, a (lowest, highest) pair of labels, or None for no rating."""
-        lowest, highest, locked = self.lowest.copy(), self.highest.copy(), self.locked.copy()
+        """Each project gets a label, a (lowest, highest) pair of labels, or None for no rating by the committee."""
+        lowest, highest = self.lowest.copy(), self.highest.copy()
+        locked, provisional = self.locked.copy(), self.provisional.copy()
         for project, rating in ratings.items():
             row = self.row(project)
+            provisional[row] = False
             if rating is None:
                 lowest[row], highest[row], locked[row] = UNRATED, UNRATED, False
             else:
                 ends = rating if isinstance(rating, tuple) else (rating, rating)
                 lowest[row], highest[row] = sorted(map(self.category, ends))
-        return replace(self, lowest=lowest, highest=highest, locked=locked)
+        return replace(self, lowest=lowest, highest=highest, locked=locked, provisional=provisional).with_medians()
 
     def with_lock(self, project: str, locked: bool = True) -> Table:
+        """To lock the members' median is to adopt it."""
         locks = self.locked.copy()
         locks[self.row(project)] = locked
-        return replace(self, locked=locks & self.rated)
+        return replace(self, locked=locks & self.rated, provisional=self.provisional & ~locks)
 
     def with_score(self, project: str, criterion: str, score: float) -> Table:
         scores = self.scores.copy()
@@ -180,7 +263,7 @@ class Table:
         return replace(self, scores=scores)
 
     def to_frame(self) -> pd.DataFrame:
-        """Indexed by project name: the criteria, then the rating, which is missing for an unrated project."""
+        """Indexed by project name: the criteria, then the committee's rating, which is missing where it gave none."""
         columns: dict[str, object] = {}
         for criterion, scores in zip(self.criteria, self.scores.T, strict=True):
             if criterion.levels:
@@ -188,7 +271,7 @@ class Table:
                 columns[criterion.name] = pd.Categorical.from_codes(codes, pd.Index(criterion.levels), ordered=True)
             else:
                 columns[criterion.name] = scores
-        ends = list(zip(self.lowest.tolist(), self.highest.tolist(), strict=True))
+        ends = list(zip(np.where(self.decided, self.lowest, UNRATED).tolist(), self.highest.tolist(), strict=True))
         labels = {pair: self.range_label(*pair) or None for pair in set(ends)}
         columns[self.rating_header] = pd.array([labels[pair] for pair in ends], dtype="str")
         return pd.DataFrame(columns, index=pd.Index(self.names, name=self.name_header, dtype="str"))

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ncs_core.constraints import Coalition, Constraint, Quota, Required, Threshold, boundary_below
+from ncs_core.constraints import Coalition, Constraint, Need, Quota, Threshold, boundary_below, tied_columns
 from ncs_core.model import Model
 from ncs_core.problem import Table
 from ncs_core.sat.ranking import Ranking
@@ -29,7 +29,7 @@ class Demands:
         self.table = table
         self.constraints = tuple(constraints)
         self.boundaries = len(table.categories) - 1
-        self.ranking = Ranking(table, _marks(table, constraints))
+        self.ranking = Ranking(table, _marks(table, constraints), tied_columns(table, constraints))
         rated = table.rated.nonzero()[0]
         first, claim_of_rated = self._distinct(rated)
         self.claim_of_row = np.full(len(table), -1)
@@ -169,8 +169,8 @@ class Demands:
         if isinstance(constraint, Coalition):
             masks = [constraint.mask(table)]
             self.add_coalitions(claim, masks, constraint.boundary(table), sufficient=constraint.sufficient)
-        elif isinstance(constraint, Required):
-            self.add_coalitions(claim, [constraint.others(table)], constraint.boundary(table), sufficient=False)
+        elif isinstance(constraint, Need):
+            self.add_coalitions(claim, constraint.short_coalitions(table), constraint.boundary(table), sufficient=False)
         elif isinstance(constraint, Quota):
             by_row = np.array(constraint.scaled_integers(table)[0], dtype=object)
             rows = np.flatnonzero(by_row)

@@ -24,8 +24,8 @@ class Ranking:
     `hidden_peaks` are the single-peaked criteria with a missing score.
     """
 
-    def __init__(self, table: Table, marks: Iterable[tuple[int, float]] = ()) -> None:
-        """`marks` are further (criterion, score) pairs to rank."""
+    def __init__(self, table: Table, marks: Iterable[tuple[int, float]] = (), ties: Iterable[list[int]] = ()) -> None:
+        """`marks` are further (criterion, score) pairs to rank. The criteria of a tie get the same ranks."""
         self.criteria = table.criteria
         self.scales = [(i, sign) for i, each in enumerate(self.criteria) for sign in _SIGNS[each.direction]]
         self.scales_of: list[list[int]] = [[] for _ in self.criteria]
@@ -47,6 +47,12 @@ class Ranking:
             values, ranks = _ranked(np.concatenate([row, extra]) if extra else row)
             self.values.append(values)
             self.best[:, scale] = ranks[: len(row)]
+        for tie in ties:
+            tied = [self.scales_of[i][0] for i in tie]
+            values = np.unique(np.concatenate([self.values[scale] for scale in tied]))
+            for scale in tied:
+                self.best[:, scale] = values.searchsorted(self.values[scale])[self.best[:, scale]]
+                self.values[scale] = values
         self.worst = np.where(missing.T, 0, self.best) if any(gaps) else self.best
         self.sizes = np.array([len(values) for values in self.values], dtype=np.int32)
         self._bits = 1 << np.arange(len(self.criteria))

@@ -9,6 +9,7 @@ from ncs_core.problem import Table
 from ncs_core.study.study import Study
 from ncs_core.tables import Reading, Role, add_criterion, remove_column, rename_column, set_scale
 from ncs_core.tables.cells import headers_of, readings_of
+from ncs_core.tables.column_edits import set_group
 from ncs_core.tables.scales import IGNORE, ordered
 from ncs_core.tables.spelling import free_name, one_line
 
@@ -24,8 +25,12 @@ KINDS: dict[str, tuple[Role, str | None]] = {
     NAMES: (Role.NAME, ""),
     "Locked or not": (Role.LOCK, Role.LOCK.value),
     "Confidence": (Role.CONFIDENCE, Role.CONFIDENCE.value),
+    "A member's rating": (Role.MEMBER, None),
+    "Reviewer": (Role.REVIEWER, Role.REVIEWER.value),
+    "Reviewers' single scores": (Role.REVIEWS, None),
 }
-TABLE_KINDS = [kind for kind, (role, _) in KINDS.items() if role not in (Role.LOCK, Role.CONFIDENCE)]
+_EDITABLE = (Role.NAME, Role.CRITERION, Role.EXTRA, Role.RATING)
+TABLE_KINDS = [kind for kind, (role, _) in KINDS.items() if role in _EDITABLE]
 
 
 @dataclass(frozen=True)
@@ -36,12 +41,14 @@ class ColumnChoice:
     kind: str
     order: str = ""
     was: str = ""
+    group: str = ""
 
     @classmethod
     def of(cls, reading: Reading) -> ColumnChoice:
         kinds = {scale: kind for kind, (role, scale) in KINDS.items() if role is reading.role}
         kind = kinds.get(reading.scale) or kinds.get(None) or next(iter(kinds.values()))
-        return cls(reading.header, kind, reading.scale if KINDS[kind][1] is None else "", reading.header)
+        order, group = reading.scale if KINDS[kind][1] is None else "", reading.group
+        return cls(reading.header, kind, order, reading.header, group if reading.role is Role.CRITERION else "")
 
     @property
     def scale(self) -> str:
@@ -57,11 +64,12 @@ class ColumnChoice:
         return replace(self, kind=WORDS) if typed and KINDS[self.kind][0] in (Role.CRITERION, Role.EXTRA) else self
 
     def applied_to(self, reading: Reading) -> Reading:
-        return replace(reading, header=self.header, role=KINDS[self.kind][0], scale=self.scale, question="")
+        role, group = KINDS[self.kind][0], one_line(self.group)
+        return replace(reading, header=self.header, role=role, scale=self.scale, question="", group=group)
 
 
 def column_choices(table: Table) -> list[ColumnChoice]:
-    return [ColumnChoice.of(each) for each in readings_of(table) if each.role not in (Role.LOCK, Role.CONFIDENCE)]
+    return [ColumnChoice.of(each) for each in readings_of(table) if each.role in _EDITABLE]
 
 
 def with_columns(study: Study, choices: Sequence[ColumnChoice]) -> Study:
@@ -87,6 +95,7 @@ def with_columns(study: Study, choices: Sequence[ColumnChoice]) -> Study:
             table = add_criterion(table, each.header, each.scale)
         elif each.scale != before[each.was].scale:
             table = set_scale(table, one_line(each.header), each.scale)
+        table = set_group(table, one_line(each.header), each.group)
     for header in gone:
         table = remove_column(table, spare[header])
     return study.with_table(table, renamed | {header: spare[header] for header in gone})

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
@@ -68,7 +69,7 @@ def study_from_json(content: bytes | str) -> tuple[Study, Ballots]:
 
 def table_to_json(table: Table) -> bytes:
     arrays = {name: array.T.tolist() for name, array in table.arrays.items()}
-    return to_json(_fields(TableEntry, table, **arrays, extras=dict(table.extras)), inf_nan_mode="null")
+    return to_json(_fields(TableEntry, table, **arrays), inf_nan_mode="null")
 
 
 def study_entry(study: Study) -> StudyEntry:
@@ -98,6 +99,8 @@ def study_of(document: dict[str, Any], tables: Sequence[Table], version: int = V
     result = None
     if entry.result:
         model = None if entry.result.model is None else model_from_dict(entry.result.model)
+        if model and model.matches_columns(tables[0]):
+            model = replace(model, criteria=tables[0].criteria)  # the model file has no groups
         result = Result(**_fields(ResultEntry, entry.result, model=model))
         if model and not entry.standing.out_of_date and model.matches_columns(tables[0]):
             with suppress(InputError):  # a quota whose column has come to have blanks

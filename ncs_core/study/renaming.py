@@ -1,11 +1,11 @@
 """Carry what names a table's projects, columns and categories over to an edited table."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import starmap
 from typing import Any, Self
 
-from ncs_core.constraints import Constraint, Limit, Threshold, boundary_below
+from ncs_core.constraints import Constraint, Limit, SameThreshold, Threshold, boundary_below
 from ncs_core.errors import InputError
 from ncs_core.model import Model
 from ncs_core.model.edits import over_criteria
@@ -14,6 +14,7 @@ from ncs_core.problem import Span, Table
 from ncs_core.study.changes import Change, SetRating, SetRule
 from ncs_core.tables.cells import headers_of
 from ncs_core.tables.column_edits import renamed_words
+from ncs_core.tables.row_edits import renamed_in_place
 from ncs_core.tables.typed_input import parse_span, span_text
 
 
@@ -31,10 +32,10 @@ class Renames:
         """A name is renamed where it gave its place to a new one. Projects may also have been added at the end."""
         columns = _renamed_criteria(old, new) if columns is None else columns
         alike = len(old.categories) == len(new.categories)
-        categories = _replaced(old.categories, new.categories) if alike else {}
+        categories = renamed_in_place(old.categories, new.categories) if alike else {}
         levels = {each.name: each.levels for each in new.criteria}
         words = {c.name: renamed_words(c.levels, levels.get(columns.get(c.name, c.name), ())) for c in old.criteria}
-        return cls(_replaced(old.names, new.names), columns, categories, words)
+        return cls(renamed_in_place(old.names, new.names), columns, categories, words)
 
     def followed[Named: Constraint | Limit | Change](self, item: Named, table: Table) -> Named:
         """A constraint, a limit or a change under the names of the edited `table`."""
@@ -97,6 +98,8 @@ def names_only_known(limit: Constraint | Limit, table: Table) -> bool:
             boundary_below(table, category)
         if isinstance(limit, Threshold):
             limit.witnesses(table)
+        if isinstance(limit, SameThreshold):
+            limit.columns(table)
     except InputError:
         return False
     return not isinstance(limit, Limit) or {limit.weight, limit.group and limit.group[0]} <= {None, *headers_of(table)}
@@ -110,11 +113,4 @@ def _renamed_criteria(old: Table, new: Table) -> dict[str, str]:
     before, after = ({(c.name, x.tobytes()) for c, x in zip(t.criteria, t.scores.T, strict=True)} for t in (old, new))
     arrived = {scores: name for name, scores in sorted(after - before)}
     by_scores = {name: arrived[scores] for name, scores in before - after if scores in arrived}
-    return by_scores or (_replaced(was, now) if len(was) == len(now) else {})
-
-
-def _replaced(old: Sequence[str], new: Sequence[str]) -> dict[str, str]:
-    if old == new:
-        return {}
-    before, after = set(old), set(new)
-    return {was: now for was, now in zip(old, new, strict=False) if was not in after and now not in before}
+    return by_scores or (renamed_in_place(was, now) if len(was) == len(now) else {})

@@ -13,19 +13,22 @@ from ncs_core.learning.result import FormulaSize, Status
 from ncs_core.learning.settings import Settings
 from ncs_core.model.reading import Entry
 from ncs_core.problem import (
+    ASIDE,
     MAX_CATEGORIES,
     MAX_CRITERIA,
+    MAX_MEMBERS,
     MAX_PROJECTS,
     ROW_ARRAYS,
     UNRATED,
     Criterion,
     Direction,
+    Reviews,
     Table,
 )
 from ncs_core.study.changes import SetCoalition, SetPoints, SetRating, SetScore, SetThreshold
 from ncs_core.study.study import Standing
 
-VERSION = 2
+VERSION = 3
 _Category = Annotated[int, Field(ge=UNRATED, lt=MAX_CATEGORIES)]
 
 
@@ -48,14 +51,22 @@ class TableEntry(Entry):
     locked: list[bool]
     confidence: list[Annotated[FiniteFloat, Field(gt=0)]]
     extras: dict[str, tuple[str, ...]]
+    provisional: list[bool] | None = None
+    members: tuple[str, ...] = Field((), max_length=MAX_MEMBERS)
+    votes: list[list[Annotated[int, Field(ge=ASIDE, lt=MAX_CATEGORIES)]]] = Field(default_factory=list)
+    reviews: dict[str, tuple[Reviews, ...]] = Field(default_factory=dict)
+    merge: Literal["mean", "median", "lowest", "highest"] = "mean"
 
     def table(self) -> Table:
-        arrays = {name: getattr(self, name) for name in ROW_ARRAYS if name != "scores"}
-        columns: list[Sized] = [*arrays.values(), *self.scores, *self.extras.values()]
+        given = {name: values for name in ROW_ARRAYS if (values := getattr(self, name)) is not None}
+        arrays = {name: values for name, values in given.items() if name not in ("scores", "votes")}
+        columns: list[Sized] = [*arrays.values(), *self.scores, *self.votes, *(self.extras | self.reviews).values()]
         require(len(self.scores) == len(self.criteria), "each criterion needs a column of scores")
+        require(len(self.votes) == len(self.members), "each member needs a column of ratings")
+        require(set(self.reviews) <= {each.name for each in self.criteria}, "there are reviews of no criterion")
         require(all(len(column) == len(self.names) for column in columns), "the columns differ in length")
         headers = [*(each.name for each in self.criteria), *self.extras]
-        for names in (self.names, headers, self.categories, *(each.levels for each in self.criteria)):
+        for names in (self.names, headers, self.categories, self.members, *(each.levels for each in self.criteria)):
             require(len(set(names)) == len(names), "a name stands twice")
 
         scores = np.array(self.scores, dtype=float).reshape(len(self.criteria), len(self.names))
@@ -67,13 +78,18 @@ class TableEntry(Entry):
         table = replace(
             blank,
             **{name: np.array(values, dtype=blank.arrays[name].dtype) for name, values in arrays.items()},  # type: ignore[arg-type]
+            votes=np.array(self.votes, dtype=np.int64).reshape(len(self.members), len(self.names)).T,
+            members=self.members,
             extras=self.extras,
+            reviews=self.reviews,
+            merge=self.merge,
             name_header=self.name_header,
             rating_header=self.rating_header,
         )
         in_order = (table.lowest <= table.highest) & (table.highest < len(self.categories))
         require((in_order & (table.rated == (table.highest != UNRATED))).all(), "a rating is out of range")
-        return table
+        require((table.votes < len(self.categories)).all(), "a member's rating is out of range")
+        return table.with_medians()
 
 
 class ResultEntry(Entry):
@@ -128,7 +144,7 @@ class FileEntry(Entry):
     """`study` is a StudyEntry once it is upgraded. Only version 1 has more than one table."""
 
     format: str
-    version: Literal[1, 2]
+    version: Literal[1, 2, 3]
     study: dict[str, Any]
     tables: list[TableEntry] = Field(min_length=1)
     votes: BallotsEntry

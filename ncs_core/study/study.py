@@ -151,7 +151,7 @@ class Study:
         except Undecided:
             proven = replace(first, finished=False, proof_put_off=False)
         bound = max(first.lower_bound, proven.lower_bound)
-        if first.closest_cost is not None and proven.overruled:
+        if first.closest_cost is not None and (proven.overruled or not self.settings.may_trade(self.table)):
             proven = replace(first, closest_cost=min(first.closest_cost, proven.cost), proof_put_off=False)
         elif proven.cost > first.cost or (proven.cost == first.cost and settings.prefer != "shortest"):
             proven = replace(first, finished=proven.finished, proof_put_off=False)

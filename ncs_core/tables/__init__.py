@@ -7,7 +7,7 @@ from ncs_core.tables.export import table_csv, table_xlsx, write_table
 from ncs_core.tables.files import Source
 from ncs_core.tables.guess import read_columns
 from ncs_core.tables.ratings import parse_rating
-from ncs_core.tables.read import read_sheet, read_table
+from ncs_core.tables.read import join_table, read_sheet, read_table
 from ncs_core.tables.row_edits import empty_table, replace_cells
 from ncs_core.tables.scales import Reading, Role
 from ncs_core.tables.sheet import Column, Sheet
@@ -24,6 +24,7 @@ __all__ = [
     "column_cells",
     "column_numbers",
     "empty_table",
+    "join_table",
     "number_columns",
     "parse_rating",
     "read_columns",

@@ -1,135 +1,31 @@
 """Give a sheet's cells the meaning that its readings say."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from ncs_core.errors import InputError
-from ncs_core.problem import MAX_CATEGORIES, MAX_CRITERIA, UNRATED, Criterion, Table
-from ncs_core.tables.guess import rating_reading
-from ncs_core.tables.numbers import CLOCK, CONVENTIONS, ON_SCREEN, Convention, is_multiplier, names_unit, number_text
-from ncs_core.tables.ratings import LOCKS, Levels
-from ncs_core.tables.scales import IGNORE, Reading, Role, parse_criterion, parse_levels
+from ncs_core.problem import MAX_CATEGORIES, MAX_CRITERIA, MAX_MEMBERS, UNRATED, Table
+from ncs_core.tables.cell_reader import CellReader
+from ncs_core.tables.guess import categories_reading
+from ncs_core.tables.numbers import Convention
+from ncs_core.tables.reviews import merged, project_rows
+from ncs_core.tables.scales import (
+    IGNORE,
+    MERGES,
+    Reading,
+    Role,
+    member_name,
+    parse_criterion,
+    parse_levels,
+)
 from ncs_core.tables.sheet import Column, Sheet
-from ncs_core.tables.spelling import free_name, is_missing, one_line
-from ncs_core.text import counted, listed
+from ncs_core.tables.spelling import free_name, one_line
+from ncs_core.text import listed
 
-MAX_CONFIDENCE = 1_000_000
-_MOST_DETAILS = 1000
-
-
-class CellReader:
-    """Reads columns and collects their bad cells, so that one error lists them all.
-
-    `marks` are the decimal marks that the file is seen to use. A `convention` overrides all such evidence.
-    """
-
-    def __init__(self, sheet: Sheet, marks: Collection[str] = (), convention: Convention | None = None) -> None:
-        self._sheet, self._marks, self._convention = sheet, marks, convention
-        self._faults: list[tuple[int, Column, str]] = []
-
-    def _note(self, column: Column, faults: dict[int, str]) -> None:
-        self._faults += [(row, column, complaint) for row, complaint in faults.items()]
-
-    def check(self) -> None:
-        if not self._faults:
-            return
-        faults = sorted(self._faults, key=lambda fault: fault[0])
-        details = [
-            f"{self._sheet.place(row)}, {column.header}: {column.cells[row][:200]!r} {complaint}."
-            for row, column, complaint in faults[:_MOST_DETAILS]
-        ]
-        if len(faults) > _MOST_DETAILS:
-            details.append(f"And {len(faults) - _MOST_DETAILS:,} more.")
-        raise InputError(f"{counted(len(faults), 'cell')} cannot be read.", details)
-
-    def _each(self, column: Column, parse: Callable[[str], Any], blank: Any, complaint: str) -> list[Any]:
-        parsed = {cell: parse(cell) for cell in set(column.cells)}
-        if bad := {cell for cell, value in parsed.items() if value is None}:
-            self._note(column, {row: complaint for row, cell in enumerate(column.cells) if cell in bad})
-            parsed |= dict.fromkeys(bad, blank)
-        return [parsed[cell] for cell in column.cells]
-
-    def _convention_of(self, column: Column) -> Convention:
-        if self._convention is not None:
-            return self._convention
-        numbers = column.numbers
-        if marks := numbers.marks or self._marks:
-            return CONVENTIONS[next(iter(marks))] if len(marks) == 1 else {}
-        # Commas between cells go with decimal points, unless 1.234 stands among the likes of 980.
-        doubtful = [abs(number.value) for number in numbers.unusual.values() if number.doubt]
-        return (
-            ON_SCREEN if doubtful and self._sheet.separator == "," and max(doubtful) >= max(abs(numbers.known)) else {}
-        )
-
-    def numbers(self, column: Column, unit: str = "") -> tuple[np.ndarray, str]:
-        """The values and their unit, which is the one that most cells have unless one is given."""
-        numbers, header = column.numbers, column.header
-        named = next((each for each in (numbers.unit, *numbers.units) if names_unit(header, each)), "")
-        expected = CLOCK if numbers.unit == CLOCK else unit or named or numbers.unit
-        # Under a header in other units, such as "(months)" over "2 years", a bare number could be in either.
-        bare = expected != CLOCK and (bool(unit or named) or not (is_multiplier(expected) or "(" in header))
-        values, faults = numbers.settled(self._convention_of(column), expected, bare=bare)
-        self._note(column, faults)
-        # A workbook shows the cells under "Share (%)" as percentages, whether or not the scale has that unit.
-        own = numbers.unit == expected != CLOCK and not (column.scale and named == "%")
-        return values, unit or (expected if own else "")
-
-    def scores(self, column: Column, criterion: Criterion) -> tuple[np.ndarray, Criterion]:
-        if not criterion.levels:
-            values, unit = self.numbers(column, criterion.unit)
-            return values, replace(criterion, unit=unit)
-        levels = Levels(criterion.levels)
-
-        def score(cell: str) -> float | None:
-            position = levels.find(cell)
-            return np.nan if position is None and is_missing(cell) else position
-
-        return np.array(self._each(column, score, np.nan, levels.complaint), dtype=float), criterion
-
-    def ratings(self, column: Column, categories: Sequence[str]) -> np.ndarray:
-        """(2, m) the lowest and highest categories."""
-        levels = Levels(categories)
-        ends = self._each(column, levels.rating, (UNRATED, UNRATED), levels.complaint)
-        return np.array(ends, dtype=np.int64).reshape(-1, 2).T.copy()
-
-    def locks(self, column: Column) -> np.ndarray:
-        return np.array(self._each(column, lambda cell: LOCKS.get(cell.casefold()), False, "is not yes or no"), bool)
-
-    def confidences(self, column: Column) -> np.ndarray:
-        values = np.nan_to_num(self.numbers(column)[0], nan=1.0)
-        rounded = values.clip(0.01, MAX_CONFIDENCE).round(2)
-        complaint = f"is not a confidence: write a number from 0.01 to {MAX_CONFIDENCE:,}, with at most two decimals"
-        self._note(column, dict.fromkeys(np.flatnonzero(abs(values - rounded) > 1e-9).tolist(), complaint))
-        return rounded
-
-    def names(self, column: Column, taken: Collection[str] = ()) -> tuple[str, ...]:
-        """A project with no name gets a free one."""
-        used = {*taken, *column.cells}
-        if "" not in used and len(used) == len(taken) + len(column.cells):
-            return column.cells
-        names, first_rows = list(column.cells), dict.fromkeys(taken, "another project")
-        for row, name in enumerate(column.cells):
-            if not name:
-                names[row] = free_name(f"p{len(taken) + row + 1}", used)
-            elif name in first_rows:
-                self._note(column, {row: f"is also the name of {first_rows[name]}: give each project its own"})
-            else:
-                first_rows[name] = self._sheet.place(row).lower()
-        return tuple(names)
-
-    def extra(self, column: Column) -> tuple[str, ...]:
-        """Text as it is, but 1.234 in a file of decimal commas is spelled 1234 while that is still known."""
-        if set(self._marks) != {","} or column.numbers.words or "." in column.numbers.marks:
-            return column.cells
-        cells = list(column.cells)
-        for row, number in column.numbers.unusual.items():
-            if number.doubt == ".":
-                cells[row] = f"{number_text(round(number.value * 1000))} {number.unit}".strip()
-        return tuple(cells)
+REVIEWS_PREFIX = "Reviews: "
 
 
 def check_shape(headers: Sequence[str], criteria: int, categories: int) -> None:
@@ -169,20 +65,33 @@ def assemble(
         return found[0] if found else (Column(header, ("",) * len(sheet)), Reading(free_name(header, headers), role))
 
     (names, naming), (ratings, rating) = only(Role.NAME, "Project"), only(Role.RATING, "Rating")
-    if (settled := rating_reading(ratings, rating.scale)).question:
+    members = by_role[Role.MEMBER]
+    if (settled := categories_reading([(ratings, rating), *members])).question:
         raise InputError(settled.question)
-    categories = parse_levels(rating.header, settled.scale)
+    categories, member_names = parse_levels(rating.header, settled.scale), _member_names(members)
     check_shape(headers, len(by_role[Role.CRITERION]), len(categories))
-    scaled = [(column, parse_criterion(each.header, each.scale, each.unit)) for column, each in by_role[Role.CRITERION]]
+    reviewers, reviewing = only(Role.REVIEWER, "")
+    projects = project_rows(names) if by_role[Role.REVIEWER] and any(names.cells) else None
+    if by_role[Role.REVIEWER] and (projects is None or len(projects) == len(sheet)):
+        projects = None  # each project has one row, so the column only says who reviewed it
+        by_role[Role.EXTRA].append((reviewers, reviewing))
+    scaled = [
+        (column, parse_criterion(each.header, each.scale, each.unit, each.group))
+        for column, each in by_role[Role.CRITERION]
+    ]
     marks = {mark for column, criterion in scaled if not criterion.levels for mark in column.numbers.marks}
     reader = CellReader(sheet, marks if convention is None else (), convention)
-    project_names = reader.names(names, taken)
+    project_names = names.cells if projects else reader.names(names, taken)
     scores, criteria = zip(*(reader.scores(*pair) for pair in scaled), strict=True)
     lowest, highest = reader.ratings(ratings, categories)
     locked = reader.locks(only(Role.LOCK, "")[0]) & (lowest != UNRATED)
     confidence = reader.confidences(only(Role.CONFIDENCE, "")[0])
+    votes = [reader.votes(column, categories) for column, _ in members]
+    reviews = {each.header.removeprefix(REVIEWS_PREFIX): reader.reviews(c) for c, each in by_role[Role.REVIEWS]}
     reader.check()
-    return Table(
+    if strays := set(reviews) - {each.name for each in criteria}:
+        raise InputError(f"{REVIEWS_PREFIX}{min(strays)} has the single scores of no criterion. Rename or ignore it.")
+    table = Table(
         names=project_names,
         criteria=criteria,
         scores=np.column_stack(scores),
@@ -191,7 +100,22 @@ def assemble(
         highest=highest,
         locked=locked,
         confidence=confidence,
+        provisional=np.zeros(len(sheet), dtype=bool),
+        votes=np.array(votes, dtype=np.int64).reshape(len(members), len(sheet)).T,
+        members=member_names,
         extras={reading.header: reader.extra(column) for column, reading in by_role[Role.EXTRA]},
+        reviews=reviews,
+        merge=next((each.scale for _, each in by_role[Role.REVIEWS] if each.scale in MERGES), MERGES[0]),
         name_header=naming.header,
         rating_header=rating.header,
     )
+    return merged(table, projects, reviewers, sheet) if projects else table.with_medians()
+
+
+def _member_names(members: Sequence[tuple[Column, Reading]]) -> tuple[str, ...]:
+    names = tuple(member_name(reading.header) for _, reading in members)
+    if len(names) > MAX_MEMBERS:
+        raise InputError(f"This table has the ratings of {len(names)} members. The limit is {MAX_MEMBERS}.")
+    if twice := [name for name, count in Counter(map(str.casefold, names)).items() if count > 1]:
+        raise InputError(f"Two columns have the ratings of {listed(twice)}. Give each member one column.")
+    return names

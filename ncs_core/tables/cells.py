@@ -4,17 +4,19 @@ import numpy as np
 import pandas as pd
 
 from ncs_core.errors import InputError
-from ncs_core.problem import Criterion, Table
-from ncs_core.tables.build import CellReader
+from ncs_core.problem import UNRATED, Criterion, Table
+from ncs_core.tables.cell_reader import CellReader
 from ncs_core.tables.numbers import CONVENTIONS, ON_SCREEN, number_text, parse_number
-from ncs_core.tables.scales import IGNORE, Reading, Role, ordered, scale_text
+from ncs_core.tables.ratings import vote_labels
+from ncs_core.tables.scales import IGNORE, Reading, Role, member_header, member_name, ordered, scale_text
 from ncs_core.tables.sheet import Column, Sheet
 from ncs_core.tables.spelling import free_name
 from ncs_core.text import listed
 
 
 def headers_of(table: Table) -> list[str]:
-    return [table.name_header, *(each.name for each in table.criteria), *table.extras, table.rating_header]
+    criteria, members = (each.name for each in table.criteria), map(member_header, table.members)
+    return [table.name_header, *criteria, *table.extras, *members, table.rating_header]
 
 
 def criterion_called(table: Table, header: str) -> Criterion | None:
@@ -24,7 +26,8 @@ def criterion_called(table: Table, header: str) -> Criterion | None:
     for criterion in table.criteria:
         if criterion.name == header:
             return criterion
-    raise InputError(f"The table has no column of scores called {header!r}. It has {listed(headers_of(table)[1:-1])}.")
+    known = listed([*(each.name for each in table.criteria), *table.extras])
+    raise InputError(f"The table has no column of scores called {header!r}. It has {known}.")
 
 
 def scale_of(table: Table, header: str) -> str:
@@ -39,8 +42,12 @@ def readings_of(table: Table, *, details: bool = False) -> list[Reading]:
     """The columns that write a table out. Those for locks and confidences come with `details`, or when in use."""
     readings = [
         Reading(table.name_header, Role.NAME),
-        *(Reading(each.name, Role.CRITERION, scale_text(each), unit=each.unit) for each in table.criteria),
+        *(
+            Reading(each.name, Role.CRITERION, scale_text(each), unit=each.unit, group=each.group)
+            for each in table.criteria
+        ),
         *(Reading(header, Role.EXTRA, IGNORE) for header in table.extras),
+        *(Reading(member_header(name), Role.MEMBER) for name in table.members),
         Reading(table.rating_header, Role.RATING, ordered(table.categories)),
     ]
     if details or table.locked.any() or (table.confidence != 1).any():
@@ -77,10 +84,13 @@ def cells_of(table: Table, reading: Reading, rows: slice = slice(None)) -> list[
         case Role.EXTRA:
             return list(table.extras[reading.header][rows])
         case Role.RATING:
-            return range_labels(table, table.lowest[rows], table.highest[rows])
+            return range_labels(table, np.where(table.decided, table.lowest, UNRATED)[rows], table.highest[rows])
+        case Role.MEMBER:
+            votes = table.votes[rows, table.members.index(member_name(reading.header))]
+            return np.array(vote_labels(table), dtype=object)[votes].tolist()
         case Role.LOCK:
             return np.where(table.locked[rows], "yes", "").tolist()
-        case Role.CONFIDENCE:
+        case _:
             return _score_cells(Criterion(reading.header), table.confidence[rows], "")
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from ncs_core.tables.numbers import parse_number
 from ncs_core.tables.sheet import Column, Sheet
 from ncs_core.tables.spelling import is_missing, plain_words
-from ncs_core.tables.vocabulary import star_count
+from ncs_core.tables.vocabulary import says_reviewer, star_count
 
 _EDGE = 6
 _RULE = re.compile(r"|:?-{2,}:?|`{3}\w*")
@@ -40,6 +40,11 @@ def without_clutter(sheet: Sheet) -> Sheet:
     headings = {sheet.rows[row] for row in _headings(sheet)}
     sheet = without_figures(sheet)
     return sheet.set_aside([row for row, number in enumerate(sheet.rows) if number in headings], "headings")
+
+
+def names_figure(cell: str) -> bool:
+    """'Mean' and 'Total' do."""
+    return bool(_SUMMARY.fullmatch(cell))
 
 
 def without_figures(sheet: Sheet) -> Sheet:
@@ -121,7 +126,7 @@ def _weights(sheet: Sheet) -> set[int]:
 
 def _totals(sheet: Sheet) -> set[int]:
     """A project may well be called Total, so the row's numbers have their say too."""
-    labels = [column.cells for column in sheet.columns[:2] if not column.is_numeric]
+    labels = [column.cells for column in sheet.columns[:2] if not (column.is_numeric or says_reviewer(column.header))]
     rows = {row for cells in labels if _SUMMARY.search("\n".join(cells)) for row in _matching(cells)}
     if labels and len(sheet) > 3 and not all(sheet.cells(-1)):  # under any label, or none
         rows.add(len(sheet) - 1)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ncs_core.errors import InputError
-from ncs_core.problem import UNRATED, Criterion, Table
+from ncs_core.problem import ASIDE, UNRATED, Criterion, Table
 from ncs_core.tables.build import check_shape
 from ncs_core.tables.cells import column_cells, column_scores, criterion_called, headers_of
 from ncs_core.tables.scales import IGNORE, checked_levels, parse_criterion, parse_levels
@@ -17,7 +17,7 @@ from ncs_core.text import counted
 
 def _checked(table: Table) -> Table:
     check_shape(headers_of(table), len(table.criteria), len(table.categories))
-    check_size(0, len(headers_of(table)) + 3)  # An export may add the locks, the confidences and the model's rating.
+    check_size(0, len(headers_of(table)) + len(table.reviews) + 3)  # with all that an export may add
     return table
 
 
@@ -35,7 +35,8 @@ def _without(table: Table, header: str) -> Table:
     if criterion_called(table, header) is None:
         return replace(table, extras={other: cells for other, cells in table.extras.items() if other != header})
     criteria = tuple(each for each in table.criteria if each.name != header)
-    return replace(table, criteria=criteria, scores=np.delete(table.scores, table.column(header), axis=1))
+    reviews = {other: cells for other, cells in table.reviews.items() if other != header}
+    return replace(table, criteria=criteria, scores=np.delete(table.scores, table.column(header), 1), reviews=reviews)
 
 
 def add_criterion(table: Table, name: str, scale: str = "max") -> Table:
@@ -62,6 +63,7 @@ def rename_column(table: Table, old: str, new: str) -> Table:
         table,
         criteria=tuple(replace(each, name=renamed(each.name)) for each in table.criteria),
         extras={renamed(header): cells for header, cells in table.extras.items()},
+        reviews={renamed(header): cells for header, cells in table.reviews.items()},
         name_header=renamed(table.name_header),
         rating_header=renamed(table.rating_header),
     )
@@ -82,7 +84,11 @@ def set_scale(table: Table, header: str, scale: str) -> Table:
     old, rest = criterion_called(table, header), _without(table, header)
     if one_line(scale).casefold() == IGNORE:
         return _checked(replace(rest, extras={**table.extras, header: tuple(column_cells(table, header))}))
-    criterion = parse_criterion(header, scale, old.unit if old else "")
+    criterion = parse_criterion(header, scale, *((old.unit, old.group) if old else ()))
+    if old and header in table.reviews:
+        words = renamed_words(old.levels, criterion.levels)
+        cells = tuple(tuple((who, words.get(text, text)) for who, text in each) for each in table.reviews[header])
+        rest = replace(rest, reviews={**table.reviews, header: cells})
     position = table.column(header) if old else len(table.criteria)
     if old and ((not old.levels and not criterion.levels) or renamed_words(old.levels, criterion.levels)):
         scores = table.scores[:, position]
@@ -93,6 +99,11 @@ def set_scale(table: Table, header: str, scale: str) -> Table:
             hint = " To rename a word, change nothing else in the same step." if old and old.levels else ""
             raise InputError(f"{error.summary}{hint}", error.details) from None
     return _checked(_with_criterion(rest, position, criterion, scores))
+
+
+def set_group(table: Table, header: str, group: str) -> Table:
+    criteria = (replace(each, group=one_line(group)) if each.name == header else each for each in table.criteria)
+    return replace(table, criteria=tuple(criteria))
 
 
 def set_categories(table: Table, labels: Sequence[str]) -> Table:
@@ -106,10 +117,8 @@ def set_categories(table: Table, labels: Sequence[str]) -> Table:
     if renamed_words(old, new):
         moves = list(range(len(old)))
     lowest, highest, faults = table.lowest.copy(), table.highest.copy(), []
-    for low, high in sorted(
-        set(zip(table.lowest.tolist(), table.highest.tolist(), strict=True)) - {(UNRATED, UNRATED)}
-    ):
-        rows = (table.lowest == low) & (table.highest == high)
+    for low, high in sorted(set(zip(lowest[table.decided].tolist(), highest[table.decided].tolist(), strict=True))):
+        rows = (table.lowest == low) & (table.highest == high) & table.decided
         allowed = [move for move in moves[low : high + 1] if move is not None]
         barred = [move for move in moves[:low] + moves[high + 1 :] if move is not None]
         if len(allowed) <= high - low or any(min(allowed) < move < max(allowed) for move in barred):
@@ -122,10 +131,14 @@ def set_categories(table: Table, labels: Sequence[str]) -> Table:
             highest[rows] = len(new) - 1
         elif 0 == low < high and all(move > max(allowed) for move in barred):
             lowest[rows] = 0
+    for level in (level for level, move in enumerate(moves) if move is None):
+        if count := int((table.votes == level).sum()):
+            faults.append(f"{old[level]}: {counted(count, 'vote')} of members")
     if faults:
         raise InputError(
             "These ratings have no place among the new categories. Change them first, or rename in one step and add,"
             " remove or reorder in another.",
             faults,
         )
-    return _checked(replace(table, categories=new, lowest=lowest, highest=highest))
+    votes = np.array([*(move or 0 for move in moves), ASIDE, UNRATED])[table.votes]
+    return _checked(replace(table, categories=new, lowest=lowest, highest=highest, votes=votes).with_medians())

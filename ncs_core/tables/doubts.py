@@ -12,7 +12,7 @@ from ncs_core.errors import InputError
 from ncs_core.problem import Direction
 from ncs_core.tables.ratings import Levels
 from ncs_core.tables.roles import MOST_SPELLINGS
-from ncs_core.tables.scales import RATING_PREFIX, Reading, Role, ordered, parse_levels
+from ncs_core.tables.scales import Reading, Role, ordered, parse_levels
 from ncs_core.tables.sheet import Column, Sheet
 from ncs_core.tables.vocabulary import says_priority, star_count
 
@@ -26,7 +26,8 @@ _EVIDENCE_ROWS = 5000
 
 def with_doubts(sheet: Sheet, readings: Sequence[Reading]) -> tuple[Reading, ...]:
     """The readings, with a question on the rating if it may be upside down, or else on each reversed criterion."""
-    rating = next((at for at, each in enumerate(readings) if each.role is Role.RATING and not each.question), None)
+    rated = [at for role in (Role.RATING, Role.MEMBER) for at, each in enumerate(readings) if each.role is role]
+    rating = rated[0] if rated and not readings[rated[0]].question else None
     criteria = [at for at, each in enumerate(readings) if each.role is Role.CRITERION and not each.question]
     if rating is None or all(sheet.columns[at].scale for at in (rating, *criteria)):
         return tuple(readings)
@@ -73,8 +74,8 @@ def _which_end(column: Column, reading: Reading, against: bool) -> Reading:
     levels = parse_levels(reading.header, reading.scale)
     shown = [str(stars[0]) if column.is_numeric and (stars := star_count(each)) else each for each in levels]
     answers = (
-        (f"{shown[0]} is the best", f"{RATING_PREFIX} {ordered(shown[::-1])}"),
-        (f"{shown[-1]} is the best", f"{RATING_PREFIX} {ordered(levels)}"),
+        (f"{shown[0]} is the best", f"{reading.role}: {ordered(shown[::-1])}"),
+        (f"{shown[-1]} is the best", f"{reading.role}: {ordered(levels)}"),
     )
     reason = " Every criterion runs against the ratings, so the categories may be upside down." if against else ""
     return replace(reading, scale="", question=f"{column.header}: Is {shown[0]} the best?{reason}", answers=answers)

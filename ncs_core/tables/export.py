@@ -14,10 +14,12 @@ from ncs_core.errors import InputError
 from ncs_core.model import Model
 from ncs_core.problem import Direction, Table
 from ncs_core.saving import save
+from ncs_core.tables.build import REVIEWS_PREFIX
 from ncs_core.tables.cells import cells_of, range_labels, readings_of
 from ncs_core.tables.numbers import beyond_doubt, names_unit, number_text, parse_number
+from ncs_core.tables.reviews import reviews_text
 from ncs_core.tables.roles import rating_position
-from ncs_core.tables.scales import COMPUTED, IGNORE, RATING_PREFIX, SCALE, Reading, Role, declared
+from ncs_core.tables.scales import COMPUTED, GROUP_SUFFIX, IGNORE, RATING_PREFIX, SCALE, Reading, Role, declared
 from ncs_core.tables.sheet import Column, cell_text
 from ncs_core.tables.spelling import free_name, shielded
 
@@ -40,19 +42,27 @@ def in_percent(header: str, unit: str) -> bool:
 
 
 def _scale_cell(reading: Reading) -> str:
-    return (
-        SCALE if reading.role is Role.NAME else f"{reading.scale} ({reading.unit})" if reading.unit else reading.scale
-    )
+    if reading.role in (Role.NAME, Role.MEMBER):
+        return SCALE if reading.role is Role.NAME else reading.role.value
+    cell = f"{reading.scale} ({reading.unit})" if reading.unit else reading.scale
+    taken_for = declared(reading.header, cell)
+    return f"{reading.role}: {cell}" if taken_for and taken_for.role is Role.MEMBER else cell
+
+
+def _whole_scale_cell(column: Column) -> str:
+    return f"{column.scale}{GROUP_SUFFIX}{column.group}" if column.group else column.scale
 
 
 def export_columns(table: Table, model: Model | None = None) -> list[Column]:
     """Units go in the scale row, so that scores stay plain numbers."""
     readings = readings_of(table)
-    columns = [Column(r.header, tuple(cells_of(table, replace(r, unit=""))), _scale_cell(r)) for r in readings]
+    columns = [Column(r.header, tuple(cells_of(table, replace(r, unit=""))), _scale_cell(r), r.group) for r in readings]
     rating = next(at for at, reading in enumerate(readings) if reading.role is Role.RATING)
     rivals = {at: replace(columns[at], cells=()) for at in (*range(1, len(table.criteria) + 1), rating)}
-    if rating_position(rivals) != rating:
-        columns[rating] = replace(columns[rating], scale=f"{RATING_PREFIX} {columns[rating].scale}")
+    if rating_position(rivals, or_last=not table.members) != rating:
+        columns[rating] = replace(columns[rating], scale=f"{RATING_PREFIX} {readings[rating].scale}")
+    for name, reviews in table.reviews.items():
+        columns.append(Column(REVIEWS_PREFIX + name, tuple(map(reviews_text, reviews)), f"reviews ({table.merge})"))
     if model is not None:
         scores = model.scores_of(table)
         labels = range_labels(
@@ -67,7 +77,7 @@ def table_csv(table: Table, model: Model | None = None) -> bytes:
     columns = [
         [
             shielded(column.header),
-            shielded(column.scale),
+            shielded(_whole_scale_cell(column)),
             *map(beyond_doubt if holds_numbers(column) else shielded, column.cells),
         ]
         for column in export_columns(table, model)
@@ -127,7 +137,9 @@ def write_columns(book: Any, page: Any, columns: list[Column]) -> None:
             {"align": "right"} if numeric else {"indent": 1}
         )
         write_text(page, 0, position, column.header, book.add_format(top | HEADING))
-        write_text(page, 1, position, column.scale, book.add_format(top | {"italic": True, "bottom": 1} | FAINT))
+        write_text(
+            page, 1, position, _whole_scale_cell(column), book.add_format(top | {"italic": True, "bottom": 1} | FAINT)
+        )
         for row, cell in enumerate(column.cells, start=2):
             if not cell:
                 continue

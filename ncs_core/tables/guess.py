@@ -1,14 +1,22 @@
 """How each column is read, where the scale row does not say."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 
 from ncs_core.problem import MAX_CATEGORIES, Direction, stars
 from ncs_core.tables.derived import derived_columns
 from ncs_core.tables.doubts import DIRECTIONS, with_doubts
-from ncs_core.tables.ratings import LOCKS, rating_words
-from ncs_core.tables.roles import MOST_SPELLINGS, has_stars, name_position, rating_position
+from ncs_core.tables.ratings import LOCKS, rating_words, without_asides
+from ncs_core.tables.roles import (
+    MOST_SPELLINGS,
+    has_stars,
+    name_position,
+    rating_position,
+    reviewed_name_position,
+    reviewer_position,
+)
 from ncs_core.tables.scales import IGNORE, Reading, Role, declared, ordered
 from ncs_core.tables.sheet import Column, Sheet
 from ncs_core.tables.spelling import plain_words
@@ -40,6 +48,7 @@ def read_columns(sheet: Sheet) -> tuple[Reading, ...]:
     for position, column in enumerate(sheet.columns):
         if position not in readings:
             readings[position] = _criterion(column)
+        readings[position] = replace(readings[position], group=column.group)
     return with_doubts(sheet, [readings[position] for position in range(len(sheet.columns))])
 
 
@@ -54,7 +63,10 @@ def column_roles(sheet: Sheet, known: dict[int, Reading] | None = None) -> dict[
     def lacks(role: Role) -> bool:
         return all(reading.role is not role for reading in readings.values())
 
-    if lacks(Role.NAME) and (name := name_position(unplaced())) is not None:
+    if lacks(Role.REVIEWER) and (at := reviewer_position(unplaced())) is not None:
+        readings[at] = Reading(columns[at].header, Role.REVIEWER, Role.REVIEWER.value, "a project's rows are merged")
+    find_name = name_position if lacks(Role.REVIEWER) else reviewed_name_position
+    if lacks(Role.NAME) and (name := find_name(unplaced())) is not None:
         readings[name] = Reading(columns[name].header, Role.NAME, why="the projects' names")
     for at, column in unplaced().items():
         before = at - 2 if at - 1 in readings and readings[at - 1].role is Role.LOCK else at - 1
@@ -65,11 +77,14 @@ def column_roles(sheet: Sheet, known: dict[int, Reading] | None = None) -> dict[
         readings[at] = Reading(columns[at].header, Role.EXTRA, IGNORE, why)
     if lacks(Role.RATING):
         candidates = {at: c for at, c in columns.items() if at not in readings or readings[at].role is Role.CRITERION}
-        if (rating := rating_position(candidates, or_last=known is None)) is not None:
+        if (rating := rating_position(candidates, or_last=known is None and lacks(Role.MEMBER))) is not None:
             readings[rating] = Reading(columns[rating].header, Role.RATING, columns[rating].scale)
-    for at, reading in readings.items():
-        if reading.role is Role.RATING and known is None:
-            readings[at] = rating_reading(columns[at], reading.scale)
+    rated = sorted(at for at, each in readings.items() if each.role in (Role.RATING, Role.MEMBER))
+    if rated and known is None:
+        lead = min(rated, key=lambda at: readings[at].role is not Role.RATING)
+        found = categories_reading([(columns[at], readings[at]) for at in dict.fromkeys([lead, *rated])])
+        why = found.why if readings[lead].role is Role.RATING else readings[lead].why
+        readings[lead] = replace(found, role=readings[lead].role, why=why)
     return readings | (known or {})
 
 
@@ -91,7 +106,15 @@ def _aside(column: Column, *, after_rating: bool) -> Reading | None:
     return None
 
 
-def rating_reading(column: Column, scale: str) -> Reading:
+def categories_reading(rated: Sequence[tuple[Column, Reading]]) -> Reading:
+    """That of the first of these columns. The committee and its members share their categories."""
+    (first, _), *others = rated
+    if others or rated[0][1].role is Role.MEMBER:
+        first = replace(first, cells=without_asides(chain.from_iterable(column.cells for column, _ in rated)))
+    return _rating_reading(first, next((reading.scale for _, reading in rated if reading.scale), ""))
+
+
+def _rating_reading(column: Column, scale: str) -> Reading:
     """The rating with the categories that `scale` lists, or else with those that its cells imply."""
     reading = Reading(column.header, Role.RATING, scale, "the rating, with the categories of the scale row")
     if scale.casefold() not in ("", IGNORE, Direction.MAX, Direction.MIN):

@@ -1,7 +1,6 @@
-"""Find the header, the scale row and the projects among a file's rows."""
+"""Make a sheet of a file's rows or of a DataFrame."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
@@ -10,8 +9,8 @@ import pandas as pd
 from ncs_core.errors import InputError
 from ncs_core.tables.clutter import without_clutter, without_figures
 from ncs_core.tables.files import BLANKS, Rows
-from ncs_core.tables.numbers import parse_number
-from ncs_core.tables.scales import COMPUTED, IGNORE, SCALE, checked_levels, declared, ordered
+from ncs_core.tables.head import group_row, header_row, is_value, scales_in, with_scale_row
+from ncs_core.tables.scales import IGNORE, SCALE, checked_levels, ordered
 from ncs_core.tables.sheet import (
     MAX_COLUMNS,
     SPARE_ROWS,
@@ -26,14 +25,9 @@ from ncs_core.tables.spelling import cleaned, free_name, is_missing, one_line, p
 from ncs_core.tables.vocabulary import says_cost, says_key, says_name, says_note, says_rating, star_count
 from ncs_core.text import some_of
 
-_TOP, _NEAR_TOP = 50, 4
+_TOP = 50
 _DETAILS = ("locked", "confidence")
 _CRITERIA_LABEL = re.compile(r"(?:criteri(?:on|a)|criteres?|kriteri(?:um|en)|indicators?|attributes?)(?: projects?)?")
-_DIRECTION_LABEL = re.compile(
-    r"(?:preference )?directions?|preferences?|sense?|goal|type|min max|max min|better|objective"
-)
-_DIRECTION_SIGNS = dict.fromkeys(("+", "1", "+1", "benefit", "gain", "up", "higher", "more", "high"), "max")
-_DIRECTION_SIGNS |= dict.fromkeys(("-", "−", "-1", "cost", "down", "lower", "less", "low"), "min")
 _MOST_CELLS = 30_000_000
 
 
@@ -46,11 +40,20 @@ def sheet_of_rows(rows: Rows, separator: str = "") -> Sheet:
         found = "has only one column" if filled else "is empty"
         raise InputError(f"This table {found}. It needs a header row, then a row a project, in columns.")
     grid = Sheet(tuple(Column("", cells) for cells in filled), range(1, len(rows) + 1), separator).without_blank_rows()
-    start = _header_row([tuple(grid.cells(row)) for row in range(min(_TOP, len(grid)))])
-    grid = _upright(grid.set_aside(range(start), "titles"))
+    start = header_row([tuple(grid.cells(row)) for row in range(min(_TOP, len(grid)))])
+    above = grid.cells(start - 1) if start else None
+    groups = above and group_row(above, grid.cells(start))
+    grid = grid.set_aside(range(start - bool(groups)), "titles")
+    grid = grid.without_rows({0}) if groups else _upright(grid)
     check_size(len(grid), len(grid.columns), slack=SPARE_ROWS)
     columns = tuple(Column(one_line(column.cells[0]), column.cells[1:]) for column in grid.columns)
-    sheet = _with_scale_row(replace(grid, columns=columns, rows=grid.rows[1:]))
+    if above and groups:
+        # A header that is merged over both rows stands in the upper one.
+        columns = tuple(
+            replace(column, group=group) if column.header else replace(column, header=one_line(upper))
+            for column, group, upper in zip(columns, groups, above, strict=True)
+        )
+    sheet = with_scale_row(replace(grid, columns=columns, rows=grid.rows[1:]))
     if not any(column.scale for column in sheet.columns):
         _refuse_missing_header(sheet, grid.rows[0])
     _refuse_uncalculated(sheet)
@@ -69,35 +72,8 @@ def sheet_of_frame(frame: pd.DataFrame) -> Sheet:
         if isinstance(series.dtype, pd.CategoricalDtype) and series.dtype.ordered:
             scale = ordered(checked_levels(header, series_cells(series.dtype.categories)))
         columns.append(Column(header, series_cells(series), scale))
-    sheet = _with_scale_row(Sheet(tuple(columns), range(1, len(frame) + 1)).without_blank_rows())
+    sheet = with_scale_row(Sheet(tuple(columns), range(1, len(frame) + 1)).without_blank_rows())
     return _with_headers(without_figures(sheet))
-
-
-def _is_value(cell: str) -> bool:
-    return bool(parse_number(cell) or star_count(cell))
-
-
-def _scales_in(cells: Sequence[str]) -> list[str] | None:
-    """The scales of a row that is labelled "scale", or holds nothing but directions and orders. Else None."""
-    label, *rest = cells = [one_line(cell) for cell in cells]
-    if SCALE in map(str.casefold, cells):
-        scales = any(cell.casefold() != SCALE and declared("", cell) for cell in cells)
-        return cells if scales or not any(map(_is_value, cells)) else None
-    if _DIRECTION_LABEL.fullmatch(" ".join(plain_words(label))):
-        dash_is_blank = not set(rest) <= {"+", "-", ""}
-        cells = [
-            "",
-            *("" if cell == "-" and dash_is_blank else _DIRECTION_SIGNS.get(cell.casefold(), cell) for cell in rest),
-        ]
-    elif label and not declared("", label):  # under any other label, only plain directions count
-        cells = ["", *rest]
-        if sum(found.scale in ("min", "max") for cell in rest if (found := declared("", cell))) < 2:
-            return None
-    filled = [cell for cell in cells if not is_missing(cell)]
-    worded = any(" < " in cell or cell[0].isalpha() or cell in "↑↓▲▼" for cell in filled)
-    if not worded or not all(declared("", cell) for cell in filled):
-        return None
-    return ["" if is_missing(cell) else cell for cell in cells]
 
 
 def _upright(grid: Sheet) -> Sheet:
@@ -105,7 +81,7 @@ def _upright(grid: Sheet) -> Sheet:
     if not 2 < len(grid) <= MAX_COLUMNS:
         return grid
     (corner, *headers), labels = grid.cells(0), grid.columns[0].cells[1:]
-    if any(map(says_rating, headers)) or _scales_in(grid.cells(1)):
+    if any(map(says_rating, headers)) or scales_in(grid.cells(1)):
         return grid
     starred = [[bool(star_count(cell)) for cell in grid.cells(row)[1:] if cell] for row in range(1, len(grid))]
     by_stars = any(len(row) > 1 and all(row) for row in starred) and 2 * sum(map(any, starred)) <= len(starred)
@@ -117,35 +93,6 @@ def _upright(grid: Sheet) -> Sheet:
     columns[0] = Column("", (corner if says_name(corner) else "Project", *headers))
     turned = replace(grid, columns=tuple(columns), rows=range(1, len(headers) + 2), transposed=True)
     return turned.noting("Each column was read as a project, and each row as a criterion.")
-
-
-def _header_row(top: list[tuple[str, ...]]) -> int:
-    """The first row that is about as wide as the table. The rows above it are titles."""
-    widths = [sum(map(bool, cells[1:])) for cells in top]
-    wide = [row for row, width in enumerate(widths) if 2 * width >= max(widths)]
-    for row in range(1, min(len(top), wide[0] + 3)):
-        if widths[row - 1] and _scales_in(top[row]) and (row <= wide[0] + 1 or not any(map(_is_value, top[row - 1]))):
-            return row - 1
-    first = wide[0]
-    for row in wide[1:3]:
-        if widths[row] > widths[first] and not any(map(_is_value, top[row][1:])):
-            first = row
-    return first
-
-
-def _with_scale_row(sheet: Sheet) -> Sheet:
-    """Sorting a spreadsheet moves the scale row, so a labelled one counts wherever it stands."""
-    if not sheet.columns or not len(sheet):
-        return sheet
-    names = sheet.columns[0].cells
-    for row in [*range(min(_NEAR_TOP, len(sheet))), *(names.index(each) for each in (SCALE, "Scale") if each in names)]:
-        if cells := _scales_in(sheet.cells(row)):
-            scaled = [
-                replace(column, scale=cell or column.scale) for column, cell in zip(sheet.columns, cells, strict=True)
-            ]
-            kept = tuple(column for column in scaled if column.scale != COMPUTED)
-            return replace(sheet, columns=kept).without_rows({row}).without_blank_rows()
-    return sheet
 
 
 def _refuse_uncalculated(sheet: Sheet) -> None:
@@ -163,18 +110,18 @@ def _refuse_missing_header(sheet: Sheet, row: int) -> None:
     if all(column.header in column.cells for column in sheet.columns):
         return
     telling = any(says(header) for header in headers for says in (says_name, says_key, says_rating, says_cost))
-    like_cells = [_is_value(each.header) or each.header in each.cells for each in sheet.columns[1:] if each.header]
+    like_cells = [is_value(each.header) or each.header in each.cells for each in sheet.columns[1:] if each.header]
     numeric = [each.header for each in sheet.columns[1:] if each.is_numeric and not is_missing(each.header)]
-    valued = bool(numeric) and all(map(_is_value, numeric))
+    valued = bool(numeric) and all(map(is_value, numeric))
     if (not telling and (valued or any(set(header) <= set("★*") for header in headers if header))) or all(like_cells):
         raise InputError(
             f"The header is missing: row {row} holds a project, not headers. Add a first row that names each column."
         )
 
 
-def _without_slips(sheet: Sheet, rows: Rows, header_row: int) -> Sheet:
+def _without_slips(sheet: Sheet, rows: Rows, header: int) -> Sheet:
     """In text, a row with too few cells may lack any of them, and not just the last."""
-    headers = rows[header_row - 1]
+    headers = rows[header - 1]
     width = max(at for at, header in enumerate(headers, 1) if header.strip())
     needed = width
     while needed > 1 and (says_rating(last := headers[needed - 1]) or says_note(last) or last.casefold() in _DETAILS):

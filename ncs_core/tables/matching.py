@@ -65,8 +65,14 @@ def table_like(sheet: Sheet, model: Model, matches: Matches) -> Table:
         if at not in known:
             kept = at in roles and roles[at].role not in (Role.CRITERION, Role.RATING)
             readings[at] = roles[at] if kept else Reading(free_name(header, matches.criteria), Role.EXTRA, IGNORE)
-    table = build_table(replace(sheet, columns=tuple(sheet.columns[at] for at in readings)), list(readings.values()))
-    return replace(table, criteria=model.criteria, categories=model.categories)
+    columns, read = [sheet.columns[at] for at in readings], list(readings.values())
+    if matches.rating is None:
+        columns.append(Column(header := free_name("Rating", [each.header for each in read]), ("",) * len(sheet)))
+        read.append(Reading(header, Role.RATING, ordered(model.categories)))
+    table = build_table(replace(sheet, columns=tuple(columns)), read)
+    groups = {name: sheet.columns[at].group for name, at in matches.criteria.items() if at is not None}
+    criteria = tuple(replace(each, group=groups[each.name] or each.group) for each in model.criteria)
+    return replace(table, criteria=criteria, categories=model.categories)
 
 
 def _criterion_readings(model: Model, positions: Mapping[str, int | None]) -> dict[int, Reading]:

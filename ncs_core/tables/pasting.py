@@ -10,14 +10,15 @@ from ncs_core.tables.build import build_table
 from ncs_core.tables.cells import headers_of, readings_of, table_cells
 from ncs_core.tables.column_edits import add_criterion
 from ncs_core.tables.files import BLANKS, Rows, text_rows
-from ncs_core.tables.guess import read_columns
+from ncs_core.tables.guess import column_roles, read_columns
+from ncs_core.tables.joining import joined
 from ncs_core.tables.layout import sheet_of_rows
 from ncs_core.tables.numbers import beyond_doubt, number_text, parse_number
 from ncs_core.tables.ratings import Levels
 from ncs_core.tables.read import reading_notes
 from ncs_core.tables.roles import could_be_rating, has_stars
 from ncs_core.tables.row_edits import empty_table, replace_cells
-from ncs_core.tables.scales import IGNORE, Role
+from ncs_core.tables.scales import IGNORE, Role, member_header, member_name
 from ncs_core.tables.sheet import Column, Sheet
 from ncs_core.tables.spelling import cleaned, free_name, is_missing
 from ncs_core.tables.vocabulary import says_name, says_rating
@@ -158,12 +159,17 @@ def _placed(table: Table, columns: list[Column], start: str, rating: int | None)
 
 def _by_name(table: Table, sheet: Sheet) -> Table:
     """Known projects are updated and the others added. So are columns."""
+    if any(each.role is Role.REVIEWER and each.header not in table.extras for each in column_roles(sheet).values()):
+        return joined(table, sheet)
     known, placed = {header.casefold(): header for header in headers_of(table)}, {}
     own = {each.role: each.header for each in readings_of(table, details=True)}
     for column, reading in zip(sheet.columns, read_columns(sheet), strict=True):
         header = known.get(column.header.casefold())
         if header is None and says_name(column.header):
             header = table.name_header
+        elif header is None and reading.role is Role.MEMBER:
+            name = member_name(column.header)
+            table, header = table.with_votes({name: {}}), member_header(table.member(name) or name)
         elif header is None and (says_rating(column.header) or reading.role not in (Role.CRITERION, Role.EXTRA)):
             header = own.get(reading.role)
         if header is None or header in placed:

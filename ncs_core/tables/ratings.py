@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import filterfalse
 
 from ncs_core.errors import InputError
-from ncs_core.problem import UNRATED, Table
+from ncs_core.problem import ASIDE, UNRATED, Table
 from ncs_core.tables.spelling import is_missing, one_line
 from ncs_core.tables.vocabulary import half_count, numbered_word, star_count, star_label, whole_number
 from ncs_core.text import listed
@@ -18,6 +18,12 @@ _LONGEST_RANGE = 500
 _NOT_YET = re.compile(
     r"pending|unrated|undecided|tbc|tba|n/?r|no rating|to (?:do|rate|decide)|en attente|non noté"
     r"|(?:not(?: yet)?|to be) (?:rated|decided|scored|reviewed)(?: yet)?",
+    re.IGNORECASE,
+)
+STANDS_ASIDE = "stands aside"
+_ASIDE = re.compile(
+    r"(?:(?:stands?|stood|standing) )?aside|recus(?:ed?|al)|abst(?:ain(?:s|ed)?|ention)"
+    r"|coi|conflict(?:ed| of interests?)?",
     re.IGNORECASE,
 )
 LOCKS = dict.fromkeys(("yes", "y", "true", "1", "x", "lock", "locked", "oui", "vrai", "✓", "✔", "🔒"), True)
@@ -55,6 +61,12 @@ class Levels:
                 return min(lowest, highest), max(lowest, highest)
         return None
 
+    def vote(self, cell: str) -> int | None:
+        """A member's category, UNRATED or ASIDE; None if the cell is none of these."""
+        if (ends := self.rating(cell)) is not None:
+            return ends[0] if ends[0] == ends[1] else None
+        return ASIDE if _ASIDE.fullmatch(cell) else None
+
     @property
     def complaint(self) -> str:
         return f"is not {listed(self.levels, 'or')}"
@@ -72,6 +84,15 @@ def _ranges(cell: str) -> Iterator[tuple[str | None, str | None]]:
     for span in dict.fromkeys((text, _OPENING.sub("", text))):
         for link in _BETWEEN.finditer(span):
             yield span[: link.start()].strip(), span[link.end(1) :].strip()
+
+
+def vote_labels(table: Table) -> list[str]:
+    """Indexed by a vote, of which ASIDE and UNRATED count from the end."""
+    return [*table.categories, STANDS_ASIDE, ""]
+
+
+def without_asides(cells: Iterable[str]) -> tuple[str, ...]:
+    return tuple(filterfalse(_ASIDE.fullmatch, cells))
 
 
 def rating_words(cells: Iterable[str]) -> list[str]:

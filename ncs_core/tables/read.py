@@ -12,16 +12,18 @@ from ncs_core.problem import Direction, Table
 from ncs_core.tables.build import build_table
 from ncs_core.tables.files import Source, contents, decoded, is_unicode, text_rows
 from ncs_core.tables.guess import column_roles, read_columns
+from ncs_core.tables.joining import joined
 from ncs_core.tables.layout import sheet_of_frame, sheet_of_rows
 from ncs_core.tables.matching import matched_columns, table_like
 from ncs_core.tables.numbers import CLOCK
 from ncs_core.tables.pymcda import is_pymcda, pymcda_sheet
-from ncs_core.tables.scales import IGNORE, RATING_PREFIX, Reading, Role, ordered
+from ncs_core.tables.reviews import merged_again
+from ncs_core.tables.scales import IGNORE, MEMBER_PREFIX, RATING_PREFIX, Reading, Role, declared, ordered
 from ncs_core.tables.sheet import Sheet
 from ncs_core.tables.spelling import one_line
 from ncs_core.tables.spreadsheets import is_workbook, workbook_rows
 from ncs_core.tables.vocabulary import says_priority, says_rating
-from ncs_core.text import listed
+from ncs_core.text import counted, listed
 
 _log = logging.getLogger(__name__)
 
@@ -49,6 +51,7 @@ def read_table(
     encoding: str | None = None,
     scales: Mapping[str, str] | None = None,
     like: Model | None = None,
+    merge: str | None = None,
 ) -> Table:
     """Read a path, a file object or a DataFrame, or raise InputError. What is set aside or assumed is logged.
 
@@ -56,17 +59,27 @@ def read_table(
     encoding: that of a text file, where it is neither Unicode nor Windows-1252.
     scales: by header, what the scale row would say, such as {"Cost": "min"}. They override the file's own.
     like: a model whose criteria and categories the table gets. Its other columns become extras, and it needs no rating.
+    merge: how reviewers' scores become a project's: "mean" (the default), "median", "lowest" or "highest".
     """
     cells = with_scales(read_sheet(source, sheet=sheet, encoding=encoding), scales or {})
     if like is None:
         readings = read_columns(cells)
         _refuse_questions(readings)
-        table, notes = build_table(cells, readings), reading_notes(cells, readings)
+        table = build_table(cells, readings)
+        notes = [*reading_notes(cells, readings), *panel_notes(cells, readings, table)]
     else:
         table, notes = table_like(cells, like, matched_columns(cells, like)), list(cells.notes)
     for note in notes:
         _log.warning("Note: %s", note)
-    return table
+    return merged_again(table, merge) if merge else table
+
+
+def join_table(table: Table, source: Source, *, sheet: str | None = None, encoding: str | None = None) -> Table:
+    """`table` with what a file or a DataFrame says of the same projects, such as a member's ballot.
+
+    Members' ratings and reviewers' rows replace the table's. Other cells only fill its blanks.
+    """
+    return joined(table, read_sheet(source, sheet=sheet, encoding=encoding))
 
 
 def with_scales(sheet: Sheet, scales: Mapping[str, str]) -> Sheet:
@@ -81,6 +94,9 @@ def with_scales(sheet: Sheet, scales: Mapping[str, str]) -> Sheet:
         ranked = cell in (Direction.MIN, Direction.MAX) and says_priority(header)
         if ranked and (reading := column_roles(sheet).get(at)) and reading.role is Role.RATING:
             cell = f"{RATING_PREFIX} {cell}"
+        was, now = (declared(columns[at].header, each) for each in (columns[at].scale, cell))
+        if was and was.role is Role.MEMBER and now and now.role is Role.CRITERION and now.scale not in tuple(Direction):
+            cell = f"{MEMBER_PREFIX} {cell}"
         columns[at] = replace(columns[at], scale=cell)
     return replace(sheet, columns=tuple(columns))
 
@@ -95,6 +111,18 @@ def reading_notes(sheet: Sheet, readings: Sequence[Reading]) -> list[str]:
             notes.append(f"{column.header} is kept as text: {reading.why}.")
         elif not column.scale and reading.role is Role.RATING and not (says_rating(column.header) or reading.question):
             notes.append(f"{column.header} is taken for {reading.why}.")
+    return notes
+
+
+def panel_notes(sheet: Sheet, readings: Sequence[Reading], table: Table) -> list[str]:
+    """What was made of reviewers' rows, and of a row above the header."""
+    notes = []
+    if len(table) < len(sheet):
+        notes.append(f"{len(sheet):,} reviewers' rows are merged into {counted(len(table), 'project')}.")
+    if len(table.members) > sum(each.role is Role.MEMBER for each in readings):
+        notes.append(f"{table.rating_header} differs between a project's rows, so it is each reviewer's own rating.")
+    if table.groups and not any(column.scale for column in sheet.columns):
+        notes.append(f"The row above the header groups the criteria as {listed(table.groups)}.")
     return notes
 
 

@@ -17,6 +17,7 @@ from ncs_core.tables.vocabulary import (
     says_name,
     says_raters,
     says_rating,
+    says_reviewer,
     star_count,
 )
 
@@ -40,6 +41,26 @@ def name_position(undeclared: Mapping[int, Column]) -> int | None:
         return 0 if counts_rows or (padded and _mostly_distinct(first)) else None
     scored = has_stars(first) or (len(first.words) <= MAX_CATEGORIES and familiar_order(first.words))
     return 0 if _mostly_distinct(first) and not scored else None
+
+
+def reviewer_position(undeclared: Mapping[int, Column]) -> int | None:
+    """A first column of reviewers who each stand once names what is rated."""
+    found = (at for at, each in undeclared.items() if says_reviewer(each.header))
+    return next((at for at in found if at or not _all_distinct(undeclared[at])), None)
+
+
+def reviewed_name_position(undeclared: Mapping[int, Column]) -> int | None:
+    """As `name_position`, where a project may take several rows."""
+    named = [at for at, each in undeclared.items() if says_name(each.header) or says_key(each.header)]
+    first = min(undeclared, default=None)
+    if first is not None and (first in named or not undeclared[first].is_numeric or first == 0):
+        named.append(first)
+    # Beside the projects' names, a column that numbers the reviews has no cell twice.
+    return min(named, key=lambda at: (_all_distinct(undeclared[at]), at), default=None)
+
+
+def _all_distinct(column: Column) -> bool:
+    return len(column.words) == len(column.cells)
 
 
 def _mostly_distinct(column: Column) -> bool:

@@ -1,17 +1,18 @@
 """Edits to the projects: cells changed, and rows added, removed or sorted."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ncs_core.errors import InputError
-from ncs_core.problem import Criterion, Direction, Table, stars
+from ncs_core.problem import Criterion, Direction, Reviews, Table, stars
 from ncs_core.tables.build import assemble
 from ncs_core.tables.cells import column_numbers, criterion_called, number_columns, readings_of
 from ncs_core.tables.numbers import ON_SCREEN, is_multiplier
+from ncs_core.tables.scales import member_header
 from ncs_core.tables.sheet import Column, Sheet, check_size, series_cells
 from ncs_core.text import listed
 
@@ -31,29 +32,38 @@ def replace_cells(table: Table, cells: pd.DataFrame, rows: slice | None = None) 
     columns = tuple(Column(header, series_cells(cells[header])) for header in headers)
     sheet = Sheet(columns, range(start + 1, start + 1 + len(cells))).without_blank_rows()
     check_size(len(table) - (stop - start) + len(sheet), 0)
-    before, after = slice(start), slice(stop, None)
-    others = table.names[before] + table.names[after]
+    before, after = table.take(range(start)), table.take(range(stop, len(table)))
+    others = before.names + after.names
     part = assemble(sheet, readings, ON_SCREEN, others)
-
-    spliced: dict[str, Any] = {
-        name: np.concatenate([old[before], part.arrays[name], old[after]]) for name, old in table.arrays.items()
-    }
     for old, new in zip(table.criteria, part.criteria, strict=True):
         if others and new.unit != old.unit and is_multiplier(new.unit) and f"({new.unit})" not in old.name:
             raise InputError(f"The other scores of {old.name} have no {new.unit}. Write a plain number.")
-    return replace(
-        table,
-        names=table.names[before] + part.names + table.names[after],
-        criteria=tuple(replace(old, unit=new.unit) for old, new in zip(table.criteria, part.criteria, strict=True)),
-        **spliced,
-        extras={header: old[before] + part.extras[header] + old[after] for header, old in table.extras.items()},
-    )
+    part = replace(part, reviews=_carried_reviews(table.take(range(start, stop)), part)) if table.reviews else part
+    criteria = tuple(replace(old, unit=new.unit) for old, new in zip(table.criteria, part.criteria, strict=True))
+    return replace(before.followed_by(part).followed_by(after), criteria=criteria)
+
+
+def renamed_in_place(old: Sequence[str], new: Sequence[str]) -> dict[str, str]:
+    """New names by old ones, where a name gave its place to a new one."""
+    if old == new:
+        return {}
+    before, after = set(old), set(new)
+    return {was: now for was, now in zip(old, new, strict=False) if was not in after and now not in before}
+
+
+def _carried_reviews(old: Table, new: Table) -> dict[str, tuple[Reviews, ...]]:
+    """The editor does not show the single scores, so they follow their project's name."""
+    renamed = renamed_in_place(old.names, new.names)
+    rows = {renamed.get(name, name): row for row, name in enumerate(old.names)}
+    return {key: tuple(cells[rows[n]] if n in rows else () for n in new.names) for key, cells in old.reviews.items()}
 
 
 def sorted_by(table: Table, header: str) -> Table:
     """Best first by a criterion or the rating, and alphabetically by any other column. Blanks come last."""
     if header == table.rating_header:
         return table.take(np.argsort(-(table.lowest + table.highest), kind="stable"))
+    if header in (members := list(map(member_header, table.members))):
+        return table.take(np.argsort(-table.votes[:, members.index(header)], kind="stable"))
     if header != table.name_header and (criterion := criterion_called(table, header)):
         sign = 1 if criterion.direction is Direction.MIN else -1
         return table.take(np.argsort(sign * table.scores[:, table.column(header)], kind="stable"))

@@ -8,13 +8,17 @@ from enum import StrEnum
 from ncs_core.errors import InputError
 from ncs_core.problem import Criterion, Direction
 from ncs_core.tables.spelling import one_line
-from ncs_core.tables.vocabulary import star_count, star_label
+from ncs_core.tables.vocabulary import says_rating, star_count, star_label
 
 SCALE = "scale"
 IGNORE = "ignore"
 # A column that an export derives from the others. Reading leaves it out, so it can never go stale.
 COMPUTED = "ignore (computed)"
-RATING_PREFIX = "rating:"
+RATING_PREFIX, MEMBER_PREFIX, CRITERION_PREFIX = "rating:", "member:", "criterion:"
+GROUP_SUFFIX = "; group: "
+MERGES = ("mean", "median", "lowest", "highest")
+_REVIEWS = re.compile(rf"reviews(?: \(({'|'.join(MERGES)})\))?")
+_MEMBER_HEADER = re.compile(r"rating ?: ?(.+)", re.IGNORECASE)
 _DIRECTION = re.compile(r"(max|min|peak)(?:imi[sz]e)?(?: ?\(((?!.* < ).*)\))?", re.IGNORECASE)
 _SPELLED_OUT = {
     Direction.MAX: re.compile(r"(?:more|higher|high|larger|bigger)(?: is | = | )(?:better|best|good)|maximum|[↑▲]"),
@@ -29,6 +33,9 @@ class Role(StrEnum):
     EXTRA = "extra"
     LOCK = "lock"
     CONFIDENCE = "confidence"
+    MEMBER = "member"
+    REVIEWER = "reviewer"
+    REVIEWS = "reviews"  # one criterion's single scores, as an export keeps them
 
 
 @dataclass(frozen=True)
@@ -46,6 +53,21 @@ class Reading:
     unit: str = ""
     answers: tuple[tuple[str, str], ...] = ()
     words: tuple[str, ...] = ()
+    group: str = ""
+
+
+def member_header(name: str) -> str:
+    return f"Rating: {name}"
+
+
+def member_name(header: str) -> str:
+    return found[1] if (found := _MEMBER_HEADER.fullmatch(header)) else header
+
+
+def _heads_member(header: str) -> bool:
+    """'Rating: Ann' does, and 'Rating: final' does not."""
+    name = member_name(header)
+    return name != header and (len(name) == 1 or not says_rating(header))
 
 
 def declared(header: str, cell: str) -> Reading | None:
@@ -55,15 +77,20 @@ def declared(header: str, cell: str) -> Reading | None:
         return Reading(header, Role.EXTRA, IGNORE, why)
     if word == SCALE:
         return Reading(header, Role.NAME, why="the projects' names")
-    if word in (Role.LOCK, Role.CONFIDENCE, Role.RATING):
-        return Reading(header, Role(word), "" if word == Role.RATING else word, why)
-    if word.startswith(RATING_PREFIX):
-        return Reading(header, Role.RATING, cell[len(RATING_PREFIX) :].strip(), why)
+    if word in (Role.LOCK, Role.CONFIDENCE, Role.REVIEWER, Role.RATING, Role.MEMBER):
+        return Reading(header, Role(word), "" if word in (Role.RATING, Role.MEMBER) else word, why)
+    if found := _REVIEWS.fullmatch(word):
+        return Reading(header, Role.REVIEWS, found[1] or MERGES[0], why)
+    if word.startswith((RATING_PREFIX, MEMBER_PREFIX, CRITERION_PREFIX)):
+        role, _, scale = cell.partition(":")
+        return Reading(header, Role(role.casefold()), scale.strip(), why)
     if found := _DIRECTION.fullmatch(cell):
         return Reading(header, Role.CRITERION, found[1].lower(), why, unit=found[2] or "")
     for direction, spelling in _SPELLED_OUT.items():
         if spelling.fullmatch(word):
             return Reading(header, Role.CRITERION, direction.value, why)
+    if _heads_member(header) and (not cell or len(_split(cell)) > 1):
+        return Reading(header, Role.MEMBER, cell, "one member's rating")
     return Reading(header, Role.CRITERION, cell, why) if len(_split(cell)) > 1 else None
 
 
@@ -88,8 +115,9 @@ def checked_levels(header: str, words: Sequence[str]) -> tuple[str, ...]:
         raise InputError(f"{header} has the same level twice in {ordered(levels)!r}.")
     if {"", "?"} & set(levels) or tuple(_split(ordered(levels))) != levels:
         raise InputError(f"A level of {header} is blank, is '?' or has a lone '<' in {ordered(levels)!r}.")
-    if levels[0].casefold().startswith(RATING_PREFIX):
-        raise InputError(f"The first level of {header} cannot start with {RATING_PREFIX!r}, which marks the rating.")
+    for prefix in (RATING_PREFIX, MEMBER_PREFIX, CRITERION_PREFIX):
+        if levels[0].casefold().startswith(prefix):
+            raise InputError(f"The first level of {header} cannot start with {prefix!r}, which marks a {prefix[:-1]}.")
     return levels
 
 
@@ -97,16 +125,16 @@ def parse_levels(header: str, scale: str) -> tuple[str, ...]:
     return checked_levels(header, _split(one_line(scale)))
 
 
-def parse_criterion(header: str, scale: str, unit: str = "") -> Criterion:
-    reading = declared(header, one_line(scale))
+def parse_criterion(header: str, scale: str, unit: str = "", group: str = "") -> Criterion:
+    reading = declared("", one_line(scale))
     if reading is None or reading.role is not Role.CRITERION:
         raise InputError(
             f"{scale!r} is not a scale for {header}. Write max, min, peak, ignore, or the words from worst to best,"
             " such as low < medium < high."
         )
     if reading.scale in tuple(Direction):
-        return Criterion(header, Direction(reading.scale), unit=reading.unit or unit)
-    return Criterion(header, levels=parse_levels(header, reading.scale))
+        return Criterion(header, Direction(reading.scale), unit=reading.unit or unit, group=group)
+    return Criterion(header, levels=parse_levels(header, reading.scale), group=group)
 
 
 def scale_text(criterion: Criterion) -> str:

@@ -24,11 +24,12 @@ UNCALCULATED = "=uncalculated formula"
 
 @dataclass(frozen=True)
 class Column:
-    """`scale` is its cell in the scale row, if there is one."""
+    """`scale` is its cell in the scale row, if there is one, and `group` the name that stands above its header."""
 
     header: str
     cells: tuple[str, ...]
     scale: str = ""
+    group: str = ""
 
     @cached_property
     def numbers(self) -> Numbers:

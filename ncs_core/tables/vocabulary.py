@@ -57,6 +57,7 @@ _SUMS = _words("total sum average avg mean weighted overall final aggregate somm
 _FILLERS = _words("final overall committee s jury our the project")
 _NAMES = _words("name names project projects alternative alternatives title candidate option item nom projet")
 _KEYS = _words("id # no nr n° number ref reference code key index row")
+_REVIEWERS = _words("reviewer referee evaluator assessor evaluateur rapporteur gutachter")
 _NOTES = _words("note notes comment comments remark remarks description commentaire commentaires")
 
 
@@ -210,3 +211,7 @@ def says_key(header: str) -> bool:
 
 def says_note(header: str) -> bool:
     return bool(set(_head_words(header)) & _NOTES)
+
+
+def says_reviewer(header: str) -> bool:
+    return _says(header, _REVIEWERS, _KEYS | {"name", "initials", "s"})

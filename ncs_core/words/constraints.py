@@ -15,6 +15,12 @@ def constraint_words(each: Any) -> str:
             return f"{coalition_verdict(each.criteria, each.sufficient)}{scope}"
         case "required":
             return f"{each.criterion} is required{scope}"
+        case "at-least":
+            return (
+                f"At least {each.count} of {listed(each.criteria)} {'is' if each.count == 1 else 'are'} needed{scope}"
+            )
+        case "same-threshold":
+            return f"{listed(each.criteria)} share one pass mark"
         case "heavier":
             return f"{each.criterion} weighs at least as much as {each.than}"
     projects = f"projects with {each.group[0]} = {each.group[1]}" if each.group else "projects"

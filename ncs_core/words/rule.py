@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from ncs_core.groups import Share, grouped
 from ncs_core.problem import ALWAYS, NEVER, Criterion, Span
 from ncs_core.text import counted, listed, quoted
 from ncs_core.upsets import Votes, coalition, complements, everyone, members, minimal_sets
@@ -75,12 +76,27 @@ def _boundary_in_words(model: Sorter, boundary: int) -> Paragraph:
     if isinstance(upset, Votes):
         lead = f"{subject} gets {label} if it earns {counted(upset.needed, 'point')} or more:"
         return Paragraph(lead, _votes(model, boundary, upset, roots), category)
+    if groups := grouped(model.criteria, upset):
+        bullets = tuple(_share(model, boundary, each) for each in groups.shares)
+        bullets += tuple(condition(model, boundary, gap, "or") for gap in groups.besides)
+        return Paragraph(f"{subject} gets {label} if it meets every one of these:", bullets, category)
     if roots is None:
         gaps = minimal_sets(complements(upset.maximal_insufficient() or (), upset.size))
         bullets = tuple(condition(model, boundary, gap, "or") for gap in gaps)
         return Paragraph(f"{subject} gets {label} if it meets every one of these:", bullets, category)
     lead = f"{subject} gets {label} if it has{' any one of these' if len(roots) > 1 else ''}:"
     return Paragraph(lead, tuple(condition(model, boundary, root) for root in roots), category)
+
+
+def how_many(share: Share) -> str:
+    """'2 of 3', 'both', 'all 3'."""
+    size = share.group.bit_count()
+    return f"{share.count} of {size}" if share.count < size else {1: "this one", 2: "both"}.get(size, f"all {size}")
+
+
+def _share(model: Sorter, boundary: int, share: Share) -> str:
+    some = f"{share.count} or more of " if share.count < share.group.bit_count() else ""
+    return f"{f'{share.name}: ' if share.name else ''}{some}{condition(model, boundary, share.group)}"
 
 
 def _votes(model: Sorter, boundary: int, upset: Votes, roots: tuple[int, ...] | None) -> tuple[str, ...]:

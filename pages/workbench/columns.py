@@ -30,12 +30,13 @@ def edit_choices(choices: Sequence[ColumnChoice], key: str, why: Sequence[str] =
             "kind": st.column_config.SelectboxColumn("Read as", options=kinds, default=kinds[0], required=True),
             "order": st.column_config.TextColumn("Words, worst < best", width="medium"),
             "why": st.column_config.TextColumn("Why", disabled=True),
+            "group": st.column_config.TextColumn("Group", help="Criteria with the same name here make a group."),
             "was": None,
         },
     )
     rows = edited[[each.name for each in fields(ColumnChoice)]].fillna("").itertuples(index=False)
     before = {each.was: each for each in choices}
-    typed = [ColumnChoice(header, kind or kinds[0], order, was) for header, kind, order, was in rows if header or was]
+    typed = [ColumnChoice(name, kind or kinds[0], order, was, to) for name, kind, order, was, to in rows if name or was]
     return [each.given(before.get(each.was)) for each in typed]
 
 

@@ -21,6 +21,7 @@ _PRICE_BY_RATINGS, _LEAST_PRICE, _LEAST_PRICE_IF_EXACT = 205, 1.5, 4.0
 _RATINGS_A_THRESHOLD = 2.5
 # What a followed model's own verdict adds to the samples' vote, and how much more loss it may have and stay.
 _LOYALTY, _TOLERANCE = 0.1, 5.0
+_PRICES_TO_ASK_MORE = 8
 _STARTS, _SWEEPS = 16, 32
 # In passes over one demand, for each form.
 _WORK_TO_CHOOSE, _WORK_TO_FIT = 1_000_000, 1_400_000
@@ -49,14 +50,8 @@ class Centre:
 
     def model(self, kept: np.ndarray, *, vetoes: bool = True) -> RankModel:
         """The central model. It restores the claims `kept` as far as it can, and other ratings where that is cheap."""
-        space, demands, price = self.space, self.space.demands, self.price
-        weights = np.maximum(
-            _KEPT * claim_weights(demands, kept), self._rating * claim_weights(demands, demands.stated)
-        )
-        data = space.evidence(weights, self._vote)
-        forms = [Chains.joined(each) for each in zip(self.posterior.fittest, self.posterior.drawn, strict=True)]
-        forms = forms if vetoes else [each._replace(vetoes=each.vetoes[:, :0].copy()) for each in forms]
-        best = min((self._fitted(data, each) for each in forms), key=lambda each: space.energies(data, each, price))
+        space, price, data = self.space, self.price, self._evidence(kept)
+        best = self._best(data, vetoes=vetoes)
         best = without_idle_vetoes(space, self.posterior.data, simplified(space, data, best, price))
         return self._with_old_thresholds(without_idle_criteria(space, best.model(0, space.ranking)), kept)
 
@@ -73,7 +68,30 @@ class Centre:
         """Whether `model` is clearly better than the followed one."""
         return self.followed is None or self.loss(model) + _TOLERANCE < self.loss(self.followed)
 
-    def _fitted(self, data: Evidence, samples: Chains) -> Chains:
+    def by_groups_alone(self, kept: np.ndarray) -> RankModel | None:
+        """As `model`, but asking only for the groups that beliefs state. None if asking more is clearly better."""
+        space, votes = self.space, self.posterior.drawn[0]
+        bare = votes._replace(needed=0 * votes.needed, vetoes=votes.vetoes[:, :0].copy())
+        data = self._evidence(np.flatnonzero(space.demands.binding))
+        fits = self._fitted(data, bare, thresholds_only=True), self._best(data, vetoes=True)
+        alone, asking_more = (space.energies(data, each, self.price)[0] for each in fits)
+        if alone > asking_more + _PRICES_TO_ASK_MORE * self.price:
+            return None
+        model = self._fitted(self._evidence(kept), bare, thresholds_only=True).model(0, space.ranking)
+        return self._with_old_thresholds(model, kept)
+
+    def _evidence(self, kept: np.ndarray) -> Evidence:
+        demands = self.space.demands
+        cheap = self._rating * claim_weights(demands, demands.stated)
+        return self.space.evidence(np.maximum(_KEPT * claim_weights(demands, kept), cheap), self._vote)
+
+    def _best(self, data: Evidence, *, vetoes: bool) -> Chains:
+        forms = [Chains.joined(each) for each in zip(self.posterior.fittest, self.posterior.drawn, strict=True)]
+        forms = forms if vetoes else [each._replace(vetoes=each.vetoes[:, :0].copy()) for each in forms]
+        fitted = (self._fitted(data, each) for each in forms)
+        return min(fitted, key=lambda each: self.space.energies(data, each, self.price))
+
+    def _fitted(self, data: Evidence, samples: Chains, *, thresholds_only: bool = False) -> Chains:
         """Anneal the few samples that are nearest already."""
         space, demands, effort = self.space, 1 + len(data.pull), self.posterior.effort
         samples = samples.take(
@@ -87,7 +105,7 @@ class Centre:
         count = int(np.clip(effort * _WORK_TO_FIT / sweeps / demands, 2, max(4, effort * _STARTS)))
         moved = samples.take(energies.argsort(kind="stable")[:count])
         betas = np.append(np.geomspace(0.1, 5, _SWEEPS - 2), [50, 50])[-sweeps:]
-        energies = space.sweep(data, moved, betas, self.price)[:, -1]
+        energies = space.sweep(data, moved, betas, self.price, thresholds_only=thresholds_only)[:, -1]
         return moved.take([int(energies.argmin())]) if energies.min() < least else best
 
     def _with_old_thresholds(self, model: RankModel, kept: np.ndarray) -> RankModel:
@@ -99,6 +117,7 @@ class Centre:
         chosen = np.flatnonzero(demands.of_claims(kept))
         broken, loss = len(model.broken(demands, chosen)), self.loss(model)
         in_use = (old % sizes.clip(1) > 0) & (model.thresholds % sizes.clip(1) > 0) & (old != model.thresholds)
+        in_use &= prior.tied == 0
         for level, scale in np.argwhere(in_use[: self.space.profiles]).tolist():
             thresholds = model.thresholds.copy()
             thresholds[level if self.space.profiles > 1 else slice(None), scale] = rank = old[level, scale]

@@ -3,7 +3,7 @@
 Both forms are a list of terms. A term counts for a demand when the demand's coalition includes its part and the
 boundary is below its reach; the demand passes when the votes of its terms are as many as the boundary needs, and no
 veto strikes it. Votes have a term a criterion. A rule is a term with one vote, of which one is needed. So one threshold
-move serves both.
+move serves both. A gate, which needs so many criteria of a group, strikes a demand as a veto does.
 
 Every move draws exactly from its conditional: prior × exp(−beta × energy), where the energy is the weight of the broken
 demands plus the price of the thresholds in use. A quota is no sum over demands, so a Metropolis step after each move
@@ -43,7 +43,7 @@ class Scratch(NamedTuple):
 @allocating
 def _scratch(data: Evidence) -> Scratch:
     size, demands = data.owner[-1] + 1, len(data.pull)
-    room = max(demands, size * MOST_VOTES, 32) + 5
+    room = max(demands, size * MOST_VOTES, data.under.shape[2], 32) + 5
     return Scratch(
         np.empty((size, demands), np.int8),
         np.empty(demands, np.int64),
@@ -92,6 +92,30 @@ def _add_term(out: np.ndarray, masks: np.ndarray, boundary: np.ndarray, part: in
 
 
 @compiled
+def _ones(mask: int) -> int:
+    mask -= mask >> 1 & 0x5555555555555555
+    mask = (mask & 0x3333333333333333) + (mask >> 2 & 0x3333333333333333)
+    return (mask + (mask >> 4) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56
+
+
+@compiled
+def _shut(gates: np.ndarray, mask: int, boundary: int) -> bool:
+    """Whether some gate stops this coalition."""
+    shut = False
+    for gate in range(len(gates)):
+        shut |= (_ones(mask & gates[gate, 0]) < gates[gate, 1]) & (boundary >= gates[gate, 2])
+    return shut
+
+
+@compiled
+def _strike_by_gates(data: Evidence, gates: np.ndarray, work: Scratch, step: int) -> None:
+    """Apply the gates with a `step` of 1, and lift them with -1."""
+    for d in range(len(work.masks)):
+        work.struck[d] += step * _shut(gates, work.masks[d], data.boundary[d])
+        work.pull[d] = data.pull[d] * (work.struck[d] == 0)
+
+
+@compiled
 def _read(data: Evidence, chains: Chains, chain: int, work: Scratch) -> None:
     thresholds, missed, masks, short = chains.thresholds[chain], work.missed, work.masks, work.short
     for d in range(len(masks)):
@@ -125,6 +149,8 @@ def _read(data: Evidence, chains: Chains, chain: int, work: Scratch) -> None:
                     work.struck[d] += (data.exposed[d] == h) & (data.ranks[scale, d] < veto)
     for d in range(len(masks)):
         work.pull[d] = data.pull[d] * (work.struck[d] == 0)
+    if len(chains.gates):
+        _strike_by_gates(data, chains.gates, work, np.int64(1))
 
 
 @compiled
@@ -153,7 +179,7 @@ def _price(data: Evidence, prior: Prior, chains: Chains, chain: int, criteria: i
     """That of the thresholds of these criteria, but for "always" and "never"."""
     count = 0
     for scale in range(len(data.owner) if prior.price else 0):
-        if criteria >> data.owner[scale] & 1:
+        if (criteria & ~prior.free) >> data.owner[scale] & 1:
             for level in range(chains.thresholds.shape[1]):
                 count += 0 < chains.thresholds[chain, level, scale] < prior.sizes[scale]
     return prior.price * count
@@ -211,35 +237,43 @@ def _draw_rank(
 
 
 @compiled
+def _leeway(prior: Prior, chains: Chains, chain: int, level: int, scale: int) -> tuple[int, int]:
+    """The lowest and the highest rank that beliefs, vetoes and the other profiles leave a threshold."""
+    thresholds, vetoes = chains.thresholds[chain], chains.vetoes[chain]
+    low = max(prior.lowest[level, scale], thresholds[level - 1, scale] if level else 0)
+    if len(vetoes):
+        low = max(low, vetoes[level if len(thresholds) > 1 else -1, scale])
+    high = prior.highest[level, scale]
+    return low, min(high, thresholds[level + 1, scale]) if level + 1 < len(thresholds) else high
+
+
+@compiled
 def _move_thresholds(
     data: Evidence, prior: Prior, chains: Chains, chain: int, scale: int, beta: float, work: Scratch
 ) -> None:
     missed, masks, short, gains, stakes = work.missed, work.masks, work.short, work.gains, work.stakes
-    thresholds, vetoes, parts, votes = (
-        chains.thresholds[chain],
-        chains.vetoes[chain],
-        chains.parts[chain],
-        chains.votes[chain],
-    )
+    thresholds, parts, votes = chains.thresholds[chain], chains.parts[chain], chains.votes[chain]
     criterion = data.owner[scale]
     bit, price = 1 << criterion, 0.0
     # The votes that each demand gains by reaching this criterion, and its pull where those decide it.
     gains.fill(0)
     for term in range(len(parts)):
         if votes[term] and parts[term] & bit:
-            price = prior.price
+            price = 0.0 if prior.free & bit else prior.price
             _add_term(gains, masks, data.boundary, parts[term] ^ bit, chains.reach[chain, term], votes[term])
     for d in range(len(masks)):
         without = short[d] + (gains[d] if masks[d] & bit else 0)
         stakes[d] = work.pull[d] if (without > 0) & (without <= gains[d]) else 0.0
+    gated = len(chains.gates) > 0 and prior.free & bit != 0
+    if gated:
+        _strike_by_gates(data, chains.gates, work, np.int64(-1))
+        for d in range(len(masks)):
+            without, h = short[d] + (gains[d] if masks[d] & bit else 0), data.boundary[d]
+            passes = (without <= gains[d]) & (not _shut(chains.gates, masks[d] | bit, h))
+            fails = (without > 0) | _shut(chains.gates, masks[d] & ~bit, h)
+            stakes[d] = work.pull[d] if passes & fails else 0.0
     for level in range(len(thresholds)):
-        old = thresholds[level, scale]
-        low = max(prior.lowest[level, scale], thresholds[level - 1, scale] if level else 0)
-        if len(vetoes):
-            low = max(low, vetoes[level if len(thresholds) > 1 else -1, scale])
-        high = prior.highest[level, scale]
-        if level + 1 < len(thresholds):
-            high = min(high, thresholds[level + 1, scale])
+        old, (low, high) = thresholds[level, scale], _leeway(prior, chains, chain, level, scale)
         if low >= high:
             continue
         if data.peaked[scale]:
@@ -255,6 +289,54 @@ def _move_thresholds(
             change = np.int64(was + step == 0) - np.int64(was == 0)
             masks[d] += change * bit
             short[d] -= change * gains[d]
+    if gated:
+        _strike_by_gates(data, chains.gates, work, np.int64(1))
+
+
+@compiled
+def _enough(chains: Chains, chain: int, mask: int, boundary: int) -> bool:
+    total = 0
+    for term in range(chains.votes.shape[1]):
+        part = chains.parts[chain, term]
+        total += chains.votes[chain, term] if (mask & part == part) & (boundary < chains.reach[chain, term]) else 0
+    return bool(total >= chains.needed[chain, boundary]) and not _shut(chains.gates, mask, boundary)
+
+
+@compiled
+def _move_tie(data: Evidence, prior: Prior, chains: Chains, chain: int, lead: int, beta: float, work: Scratch) -> None:
+    """Move the thresholds that the scale `lead` shares with others. Each demand passes up to one of its own ranks."""
+    tie, top, energy, mass = prior.tied[lead], prior.sizes[lead], work.energy, work.mass
+    scales, size = work.places, 0
+    for scale in range(len(prior.tied)):
+        scales[size] = scale
+        size += prior.tied[scale] == tie
+    _strike_by_gates(data, chains.gates, work, np.int64(-1))
+    for level in range(chains.thresholds.shape[1]):
+        low, high = np.int64(0), top
+        for scale in scales[:size]:
+            ends = _leeway(prior, chains, chain, level, np.int64(scale))
+            low, high = max(low, ends[0]), min(high, ends[1])
+        if low >= high:
+            continue
+        energy[: top + 2].fill(0)
+        for d in range(data.starts[level], data.starts[level + 1]):
+            last, others = np.int64(-1), work.masks[d] & ~tie
+            if _enough(chains, chain, others, data.boundary[d]):
+                continue
+            for scale in scales[:size]:
+                rank, mask = data.ranks[scale, d], others
+                if rank > last:
+                    for other in scales[:size]:
+                        mask |= np.int64(data.ranks[other, d] >= rank) << data.owner[other]
+                    last = np.int64(rank) if _enough(chains, chain, mask, data.boundary[d]) else last
+            energy[last + 1] += work.pull[d]
+        _tally(energy, top + 1)
+        for rank in range(top + 1):
+            mass[rank] = (prior.below[lead, rank + 1] - prior.below[lead, rank]) * ((low <= rank) & (rank <= high))
+        new = _draw(energy, mass, top + 1, beta)
+        for scale in scales[:size]:
+            chains.thresholds[chain, level, scale] = new
+    _read(data, chains, chain, work)
 
 
 @compiled
@@ -419,10 +501,13 @@ def _copy(source: Chains, row: int, target: Chains, place: int) -> None:
 def _sweep(data: Evidence, prior: Prior, chains: Chains, chain: int, beta: float, work: Scratch, spare: Chains) -> None:
     scales, terms, excess = len(data.owner), chains.votes.shape[1], _excess(data, work)
     first_term = scales * (2 if chains.vetoes.shape[1] else 1)
-    for move in range(first_term + terms + (not chains.as_rules)):
+    for move in range(first_term if prior.thresholds_only else first_term + terms + (not chains.as_rules)):
         if len(data.room):
             _copy(chains, chain, spare, np.int64(0))
-        if move < scales:
+        if move < scales and prior.tied[move]:
+            if prior.tied[move] & -prior.tied[move] == 1 << data.owner[move]:
+                _move_tie(data, prior, chains, chain, move, beta, work)
+        elif move < scales:
             _move_thresholds(data, prior, chains, chain, move, beta, work)
         elif move < first_term:
             _move_vetoes(data, prior, chains, chain, move - scales, beta, work)

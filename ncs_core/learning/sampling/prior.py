@@ -1,16 +1,17 @@
 """What the sampler believes before it sees a rating."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import comb
 
 import numpy as np
 
-from ncs_core.constraints import Constraint, Heavier, Required, Threshold, boundary_below
+from ncs_core.constraints import AtLeast, Constraint, Heavier, Need, Threshold, boundary_below, tied_columns
 from ncs_core.family import Family
 from ncs_core.learning.sampling.state import MOST_RULES, MOST_VOTES, Prior
-from ncs_core.problem import Direction
+from ncs_core.problem import Direction, Table
 from ncs_core.sat.demands import Demands
 from ncs_core.sat.ranking import Ranking
+from ncs_core.upsets import coalition
 
 MEAN_VOTES = 11
 _LENGTH_ODDS = (0.002, 0.4, 1.0, 1.0, 0.8, 0.4)
@@ -27,6 +28,12 @@ def prior_of(demands: Demands, family: Family, beliefs: Sequence[Constraint]) ->
     lengths /= lengths.sum()
     heavier = [(table.column(each.criterion), table.column(each.than)) for each in beliefs if isinstance(each, Heavier)]
     lowest, highest = _bounds(demands, 1 if family.shares_profile else demands.boundaries, beliefs)
+    tied = np.zeros(len(ranking.sizes), dtype=np.int64)
+    for tie in tied_columns(table, beliefs):
+        scales = np.isin(ranking.owner, tie)
+        tied[scales] = coalition(tie)
+        lowest[:, scales] = lowest[:, scales].max(axis=1, keepdims=True)
+        highest[:, scales] = highest[:, scales].min(axis=1, keepdims=True)
     return Prior(
         below=_mass_below(ranking, 0),
         veto_below=_mass_below(ranking, _NO_VETO_ODDS),
@@ -40,7 +47,19 @@ def prior_of(demands: Demands, family: Family, beliefs: Sequence[Constraint]) ->
         part=lengths / np.array([max(1.0, comb(size, length)) for length in range(size + 2)]),
         rules=np.array([(0.85**count if count else 0.01) / comb(MOST_RULES, count) for count in range(MOST_RULES + 1)]),
         one_upset=family.shares_upset,
+        tied=tied,
+        free=int(np.bitwise_or.reduce([*tied, *gates_of(table, family, beliefs)[:, 0]])),
     )
+
+
+def gates_of(table: Table, family: Family, beliefs: Sequence[Constraint]) -> np.ndarray:
+    """Neither form can say "so many of each group", so the chains need that besides. Weights must do without."""
+    needs = [each for each in beliefs if isinstance(each, AtLeast) and not family.additivity]
+    gates = [
+        (coalition(each.columns(table)), each.count, 0 if family.shares_upset else each.boundary(table))
+        for each in needs
+    ]
+    return np.array(gates, dtype=np.int64).reshape(-1, 3)
 
 
 def _mass_below(ranking: Ranking, lowest_odds: float) -> np.ndarray:
@@ -59,24 +78,26 @@ def _bounds(demands: Demands, profiles: int, beliefs: Sequence[Constraint]) -> t
     table, ranking = demands.table, demands.ranking
     highest = np.tile(ranking.sizes.astype(np.int64), (profiles, 1))
     lowest = np.zeros_like(highest)
-    for belief in beliefs:
-        if not isinstance(belief, Threshold | Required):
-            continue
-        scale = ranking.scales_of[column := table.column(belief.criterion)][0]
-        if isinstance(belief, Threshold):
-            boundary, witnesses = boundary_below(table, belief.category), belief.witnesses(table)
-        elif (direction := table.criteria[column].direction) is not Direction.PEAK:
-            boundary, witnesses = belief.boundary(table), [(belief.extremes(table)[direction is Direction.MIN], False)]
+    for column, boundary, score, inside in _witnesses(table, beliefs):
+        scale, profile = ranking.scales_of[column][0], min(boundary, profiles - 1)
+        rank = ranking.rank(scale, score)
+        if inside:
+            highest[: profile + 1, scale] = highest[: profile + 1, scale].clip(max=rank)
         else:
-            continue
-        profile = min(boundary, profiles - 1)
-        for score, inside in witnesses:
-            rank = ranking.rank(scale, score)
-            if inside:
-                highest[: profile + 1, scale] = highest[: profile + 1, scale].clip(max=rank)
-            else:
-                lowest[profile:, scale] = lowest[profile:, scale].clip(min=rank + 1)
+            lowest[profile:, scale] = lowest[profile:, scale].clip(min=rank + 1)
     return lowest, highest
+
+
+def _witnesses(table: Table, beliefs: Sequence[Constraint]) -> Iterator[tuple[int, int, float, bool]]:
+    """A column, a boundary, a score, and whether the threshold there must accept it."""
+    for belief in beliefs:
+        if isinstance(belief, Threshold):
+            place = table.column(belief.criterion), boundary_below(table, belief.category)
+            yield from ((*place, *witness) for witness in belief.witnesses(table))
+        elif isinstance(belief, Need):
+            for column, ends in belief.extremes(table).items():
+                if (direction := table.criteria[column].direction) is not Direction.PEAK:
+                    yield column, belief.boundary(table), ends[direction is Direction.MIN], False
 
 
 def _length_odds(length: int, size: int) -> float:

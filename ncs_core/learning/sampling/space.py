@@ -8,7 +8,7 @@ import numpy as np
 
 from ncs_core.family import Family
 from ncs_core.learning.sampling.evidence import Pulls, evidence_of, laid_out
-from ncs_core.learning.sampling.prior import MEAN_VOTES, prior_of
+from ncs_core.learning.sampling.prior import MEAN_VOTES, gates_of, prior_of
 from ncs_core.learning.sampling.state import MOST_RULES, Chains, Evidence
 from ncs_core.sat.demands import Demands
 
@@ -23,7 +23,8 @@ class Space:
     def __init__(self, kernels: ModuleType, demands: Demands, family: Family, claims: np.ndarray, seed: int) -> None:
         self.kernels, self.demands, self.ranking, self.family = kernels, demands, demands.ranking, family
         self.rng = np.random.default_rng(seed)
-        self.prior = prior_of(demands, family, demands.constraints_among(claims[claims >= demands.ratings].tolist()))
+        beliefs = demands.constraints_among(claims[claims >= demands.ratings].tolist())
+        self.prior, self.gates = prior_of(demands, family, beliefs), gates_of(demands.table, family, beliefs)
         self.profiles = len(self.prior.lowest)
 
     def evidence(self, weights: np.ndarray, extra: Pulls | None = None) -> Evidence:
@@ -34,6 +35,8 @@ class Space:
         boundaries, sizes = self.demands.boundaries, self.ranking.sizes
         terms = MOST_RULES if as_rules else len(self.ranking.criteria)
         drawn = np.sort(self.rng.integers(0, sizes + 1, (count, self.profiles, len(sizes))), axis=1)
+        for tie in set(self.prior.tied.tolist()) - {0}:
+            drawn[..., self.prior.tied == tie] = drawn[..., [(self.prior.tied == tie).argmax()]]
         return Chains(
             thresholds=np.maximum(np.minimum(drawn, self.prior.highest), self.prior.lowest),
             vetoes=np.zeros((count, boundaries if self.family.veto else 0, len(sizes)), dtype=np.int64),
@@ -42,11 +45,15 @@ class Space:
             reach=np.full((count, terms), boundaries),
             needed=np.full((count, boundaries), 1 if as_rules else MEAN_VOTES * terms // 2),
             as_rules=as_rules,
+            gates=self.gates,
         )
 
-    def sweep(self, data: Evidence, chains: Chains, betas: np.ndarray, price: float = 0.0) -> np.ndarray:
+    def sweep(
+        self, data: Evidence, chains: Chains, betas: np.ndarray, price: float = 0.0, *, thresholds_only: bool = False
+    ) -> np.ndarray:
         """Move the chains. Returns their (chains, 1 + betas) energies before and after each sweep."""
-        prior, seeds = self.prior._replace(price=float(price)), self.rng.integers(2**31, size=2)
+        prior = self.prior._replace(price=float(price), thresholds_only=thresholds_only)
+        seeds = self.rng.integers(2**31, size=2)
         work = (len(data.pull) + _SWEEP_OVERHEAD) * (len(betas) + 0.2)
         return _in_halves(
             lambda part, half: self.kernels.sweep(data, prior, part, part.take([0]), betas, seeds[half]), chains, work

@@ -1,13 +1,14 @@
 """The sampler's arrays: the demands that it fits, its prior, and its chains."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from ncs_core.sat.rank_model import RankModel
 from ncs_core.sat.ranking import Ranking
-from ncs_core.upsets import Roots, Upset, Votes
+from ncs_core.upsets import Ceilings, Roots, Upset, Votes, short_of
 
 MOST_VOTES = 48
 MOST_RULES = 8
@@ -48,7 +49,8 @@ class Prior(NamedTuple):
     weight: the odds of a criterion's votes. level: those of the share of votes needed, on a grid.
     length: the chance of a rule's length. part: that of one coalition of that length.
     rules: the odds of one choice of that many rule slots.
-    price: the energy of each threshold and veto level in use.
+    tied: for each scale, the mask of the criteria that share its threshold, or 0.
+    price: the energy of each threshold and veto level in use. Beliefs call for those of the criteria in `free`.
     """
 
     below: np.ndarray
@@ -63,13 +65,17 @@ class Prior(NamedTuple):
     part: np.ndarray
     rules: np.ndarray
     one_upset: bool
+    tied: np.ndarray
+    free: int
     price: float = 0.0
+    thresholds_only: bool = False
 
 
 class Chains(NamedTuple):
     """Models of one form, one a row. See `gibbs` for the meaning of terms.
 
     vetoes: (chains, boundaries, scales), with no boundaries where the models may not veto.
+    gates: (gates, 3) what all the models need besides their terms: a group's mask, a count, and the lowest boundary.
     """
 
     thresholds: np.ndarray
@@ -79,6 +85,7 @@ class Chains(NamedTuple):
     reach: np.ndarray
     needed: np.ndarray
     as_rules: bool
+    gates: np.ndarray
 
     @property
     def number(self) -> int:
@@ -87,12 +94,12 @@ class Chains(NamedTuple):
     def take(self, rows: Sequence[int] | np.ndarray | slice) -> Chains:
         """A copy, but for a slice."""
         chosen = rows if isinstance(rows, slice) else np.asarray(rows, dtype=np.int64)
-        return Chains._make([*(array[chosen] for array in self[:6]), self.as_rules])
+        return Chains._make([*(array[chosen] for array in self[:6]), *self[6:]])
 
     @staticmethod
     def joined(batches: Sequence[Chains]) -> Chains:
         arrays = zip(*(each[:6] for each in batches), strict=True)
-        return Chains._make([*map(np.concatenate, arrays), batches[0].as_rules])
+        return Chains._make([*map(np.concatenate, arrays), *batches[0][6:]])
 
     def model(self, row: int, ranking: Ranking) -> RankModel:
         size, needed = len(ranking.criteria), self.needed[row].tolist()
@@ -103,4 +110,15 @@ class Chains(NamedTuple):
             upsets = [Roots.of(size, self.parts[row, reach > h]) for h in range(len(needed))]
         else:
             upsets = [Votes(size, tuple(self.votes[row].tolist()), level) for level in needed]
+        if len(self.gates):
+            upsets = self._gated(upsets)
         return RankModel(ranking, thresholds, tuple(upsets), self.vetoes[row] if self.vetoes[row].any() else None)
+
+    def _gated(self, upsets: list[Upset]) -> list[Upset]:
+        """Terms whose coalitions are too many to list give way to the gates alone."""
+        size, gated = upsets[0].size, list[Upset]()
+        tops = [upset.maximal_insufficient() for upset in upsets]
+        for boundary, own in enumerate(tops):
+            short = (short_of(group, count, size) for group, count, lowest in self.gates.tolist() if lowest <= boundary)
+            gated.append(Ceilings.of(size, chain(() if None in tops else own or (), *short)))
+        return gated
