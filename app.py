@@ -8,18 +8,26 @@ from pages.common import services, shell
 def main() -> None:
     visitor = shell.enter()
     vote = st.Page("pages/room/vote.py", title="Vote", url_path="vote", visibility="hidden")
+    ballot = st.Page("pages/round/member.py", title="Ballot", url_path="ballot", visibility="hidden")
     if not visitor.owner:
         # No other page exists for a participant, so no deep link leads to one.
-        home = st.Page("pages/room/vote.py", title="Vote", url_path="home", default=True)
-        shell.run_ballot(st.navigation([home, vote], position="hidden"))
+        home = st.Page(
+            "pages/round/member.py" if visitor.link else "pages/room/vote.py",
+            title="Vote",
+            url_path="home",
+            default=True,
+        )
+        shell.run_ballot(st.navigation([home, vote, ballot], position="hidden"))
         return
     work = [
         st.Page("pages/workbench/page.py", title="Workbench", default=True),
         st.Page("pages/answers/conflicts.py", title="Conflicts", url_path="conflicts"),
         st.Page("pages/answers/projects.py", title="Projects", url_path="projects"),
+        st.Page("pages/round/page.py", title="Round", url_path="round"),
         st.Page("pages/room/page.py", title="Room", url_path="room"),
         st.Page("pages/answers/portfolio.py", title="Portfolio", url_path="portfolio"),
         vote,
+        ballot,
     ]
     more = [
         st.Page("pages/answers/scenarios.py", title="Scenarios", url_path="what-if"),
@@ -29,7 +37,7 @@ def main() -> None:
         st.Page("pages/teaching/experiments.py", title="Experiments", url_path="experiments"),
     ]
     page = st.navigation({"": work, "More": more}, position="top")
-    (shell.run_ballot if page.url_path == vote.url_path else shell.run)(page)
+    (shell.run_ballot if page.url_path in (vote.url_path, ballot.url_path) else shell.run)(page)
 
 
 app = st.App(main, routes=services.routes, middleware=[services.gate()], lifespan=services.lifespan)

@@ -8,6 +8,11 @@ from typing import Any
 
 _HOMES = {
     "analysis": (
+        "agenda",
+        "compare_members",
+        "compare_rounds",
+        "disagreements",
+        "pool_tables",
         "compare_families",
         "compare_models",
         "explain",
@@ -33,6 +38,9 @@ _HOMES = {
     "examples": ("example",),
     "formats": ("load_model",),
     "learning": ("Result", "Status", "as_votes", "dimacs", "learn"),
+    "letters": ("compose_letters", "write_letters"),
+    "room.ballots": ("write_ballots",),
+    "study.file": ("load_study",),
     "model": ("Model",),
     "problem": ("Table",),
     "tables": ("join_table", "read_table", "write_table"),

@@ -144,6 +144,8 @@ class Need(_InWords):
 
     def columns(self, table: Table) -> list[int]:
         count, criteria = self.wanted
+        if not criteria:
+            raise InputError("Name the criteria of the group.")
         if not (isinstance(count, int) and 1 <= count <= len(criteria)):
             raise InputError(f"Of {counted(len(criteria), 'criterion', 'criteria')}, {count!r} cannot be needed.")
         if comb(len(criteria), count - 1) > _MOST_WAYS_TO_FALL_SHORT:

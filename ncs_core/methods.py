@@ -91,3 +91,6 @@ METHODS = {
         oracle=False,
     ),
 }
+
+# How reviewers' scores become a project's.
+MERGES = ("mean", "median", "lowest", "highest")

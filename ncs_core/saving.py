@@ -1,10 +1,15 @@
-"""Write a file whole, or leave it as it was."""
+"""Name files safely, and write each whole or leave it as it was."""
 
+import io
+import ntpath
 import os
+import re
 import secrets
 import shutil
+from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
+from zipfile import ZipFile
 
 from ncs_core.errors import InputError
 
@@ -30,6 +35,36 @@ def save(target: str | PathLike[str], content: bytes | str) -> None:
             _replace(path.resolve(), data)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def file_stems(names: Iterable[str]) -> list[str]:
+    """Users' text as file names that are safe on any system, and differ in more than case."""
+    stems: dict[str, str] = {}
+    for name in names:
+        first = stem = re.sub(r"[^\w-]+", "-", name).strip("-")[:60] or "unnamed"
+        number = 1
+        while stem.casefold() in stems or ntpath.isreserved(stem):
+            stem = f"{first}-{(number := number + 1)}"
+        stems[stem.casefold()] = stem
+    return list(stems.values())
+
+
+def save_all(folder: str | PathLike[str], files: Mapping[str, bytes]) -> list[Path]:
+    """Into a new or empty folder, so that no file of an earlier run is taken for one of this."""
+    folder = Path(folder)
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(f"{folder} is not an empty folder. Name a new one.")
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        save(folder / name, content)
+    return [folder / name for name in files]
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    with ZipFile(archive := io.BytesIO(), "w") as folder:
+        for name, content in files.items():
+            folder.writestr(name, content)
+    return archive.getvalue()
 
 
 def _is_device(path: Path) -> bool:

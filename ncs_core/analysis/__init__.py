@@ -6,8 +6,11 @@ from ncs_core.analysis.conflicts import Conflicts, conflicts_of
 from ncs_core.analysis.explanations import explain, improvements, slack, ways_up
 from ncs_core.analysis.families import compare_families, families_of, fit_in_use, recommended, richer_families
 from ncs_core.analysis.library import (
+    agenda,
     category_chances,
     category_shares,
+    compare_members,
+    compare_rounds,
     confirmed,
     estimate_accuracy,
     find_conflicts,
@@ -33,7 +36,9 @@ from ncs_core.analysis.portfolio import (
 from ncs_core.analysis.possible import ranges_of
 from ncs_core.analysis.question import Question
 from ncs_core.analysis.repairs import Repair, in_every_repair, repairs_of
+from ncs_core.analysis.reviewers import disagreements
 from ncs_core.analysis.suspects import Suspect, suspects_of
+from ncs_core.analysis.years import pool_tables
 
 __all__ = [
     "Accuracy",
@@ -45,13 +50,17 @@ __all__ = [
     "Question",
     "Repair",
     "Suspect",
+    "agenda",
     "budget_curve",
     "category_chances",
     "category_shares",
     "compare_families",
+    "compare_members",
     "compare_models",
+    "compare_rounds",
     "confirmed",
     "conflicts_of",
+    "disagreements",
     "estimate_accuracy",
     "explain",
     "families_of",
@@ -66,6 +75,7 @@ __all__ = [
     "next_questions",
     "outlook_of",
     "plausible_thresholds",
+    "pool_tables",
     "possible_categories",
     "ranges_of",
     "recommended",

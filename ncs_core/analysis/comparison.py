@@ -33,7 +33,7 @@ def compare_models(before: Model, after: Model, table: Table, table_after: Table
     sides = ((before, table), (after, table_after))
     was, now = (projects.names_of(np.flatnonzero(model.overrules(projects))) for model, projects in sides)
     return Comparison(
-        _differences(["Criterion", "For"], _thresholds(before), _thresholds(after)),
+        _differences(["Criterion", "For"], threshold_phrases(before), threshold_phrases(after)),
         _differences(
             ["Criteria", "For"], _coalitions(before, after, "not compared"), _coalitions(after, before, "not listed")
         ),
@@ -58,7 +58,7 @@ def _moved(before: pd.Series, after: pd.Series) -> pd.DataFrame:
     return moved.reset_index(allow_duplicates=True).astype("str")
 
 
-def _thresholds(model: Model) -> dict[tuple[str, ...], str]:
+def threshold_phrases(model: Model) -> dict[tuple[str, ...], str]:
     phrases: dict[tuple[str, ...], str] = {}
     for i, criterion in enumerate(model.criteria):
         for boundary, label in enumerate(model.categories[1:]):

@@ -1,6 +1,7 @@
 """The questions about all fitting models as the library offers them: with a table and keywords."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TypedDict, Unpack
 
 import pandas as pd
@@ -8,11 +9,14 @@ import pandas as pd
 from ncs_core.analysis.conflicts import Conflicts, conflicts_of
 from ncs_core.analysis.explanations import Improvement, checked
 from ncs_core.analysis.likely import chances_of, most_disputed, sampled_shares
-from ncs_core.analysis.outlook import Accuracy, accuracy_of, plausible_of
+from ncs_core.analysis.meeting import Agenda, agenda_of
+from ncs_core.analysis.members import members_of
+from ncs_core.analysis.outlook import Accuracy, accuracy_of, plausible_of, with_rule
 from ncs_core.analysis.possible import ThresholdRanges, forcing_of, possible_of, ranges_of
 from ncs_core.analysis.question import Question
 from ncs_core.analysis.repairs import repairs_of
 from ncs_core.analysis.suspects import Suspect, suspects_of
+from ncs_core.analysis.years import RoundComparison, comparison_of
 from ncs_core.budget import Budget
 from ncs_core.constraints import Constraint
 from ncs_core.errors import Undecided
@@ -150,3 +154,31 @@ def find_repairs(table: Table, **keywords: Unpack[Keywords]) -> list[dict[str, s
         return [each.as_dict() for each in repairs_of(question, budget=budget)]
     except Undecided as error:
         raise Undecided(str(error), error.partial and [each.as_dict() for each in error.partial]) from None
+
+
+def compare_members(table: Table, **keywords: Unpack[Keywords]) -> pd.DataFrame:
+    """A row for each member, against the default rule or `model`.
+
+    agreement: the share of their `ratings` that are the rule's.
+    leniency: by how many categories they rate the same project above the middle member. Negative is harsh.
+    tendency: "harsh" or "lenient" where that is clearly more than chance, and else "".
+    """
+    question = with_rule(*_asked(table, **keywords))
+    assert question.model
+    return members_of(table, question.model)
+
+
+def agenda(table: Table, **keywords: Unpack[Keywords]) -> Agenda:
+    """The ratings on which the members and the default rule, or `model`, agree; and the other projects, to discuss."""
+    question, budget = _asked(table, **keywords)
+    return agenda_of(with_rule(question, budget), budget=budget)
+
+
+def compare_rounds(
+    first: Table, second: Table, *, models: tuple[Model, Model] | None = None, **keywords: Unpack[Keywords]
+) -> RoundComparison:
+    """Whose verdicts differ between the two tables' default rules, or `models`, and whether the policy has changed."""
+    (one, budget), (other, _) = _asked(first, **keywords), _asked(second, **keywords)
+    if models:
+        one, other = replace(one, model=models[0]), replace(other, model=models[1])
+    return comparison_of(one, other, ("first", "second"), budget=budget)

@@ -57,7 +57,7 @@ class Outlook:
 
 
 def outlook_of(question: Question, *, budget: Budget) -> Outlook:
-    survey = surveyed(question, budget)
+    survey = Survey(with_rule(question, budget), budget)
     accuracy, unrated = _accuracy(survey), len(question.rows(None))
     try:
         settled, counted = settled_of(survey.question, budget=budget.share(_SECONDS_TO_SETTLE)), True
@@ -70,19 +70,19 @@ def outlook_of(question: Question, *, budget: Budget) -> Outlook:
 def accuracy_of(question: Question, *, budget: Budget) -> Accuracy:
     if not question.table.rated.any():
         raise InputError("Accuracy is estimated from ratings, and this table has none.")
-    return _accuracy(surveyed(question, budget))
+    return _accuracy(Survey(with_rule(question, budget), budget))
 
 
 def plausible_of(question: Question, *, budget: Budget) -> ThresholdRanges:
-    return _ranges(surveyed(question, budget))
+    return _ranges(Survey(with_rule(question, budget), budget))
 
 
-def surveyed(question: Question, budget: Budget) -> Survey:
-    """About the default rule, unless the question has one."""
-    if question.model is None:
-        learned = learn_with(question.table, Settings.of(question.family), question.constraints, budget)
-        question = replace(question, model=learned.model)
-    return Survey(question, budget)
+def with_rule(question: Question, budget: Budget) -> Question:
+    """With the default rule, unless the question has one."""
+    if question.model:
+        return question
+    learned = learn_with(question.table, Settings.of(question.family), question.constraints, budget)
+    return replace(question, model=learned.model)
 
 
 def _accuracy(survey: Survey) -> Accuracy:

@@ -30,7 +30,7 @@ class Portfolio:
 def standing(model: Model, table: Table) -> np.ndarray:
     """(m,) each project's category for selection: the model's, held within the committee's rating if it has one."""
     levels = model.sort(model.scores_of(table))
-    return np.where(table.rated, levels.clip(table.lowest, table.highest), levels)
+    return np.where(table.decided, levels.clip(table.lowest, table.highest), levels)
 
 
 def select_portfolio(

@@ -72,9 +72,17 @@ class Survey:
     def most_disputed(self) -> list[str]:
         """The unrated projects by the entropy of their shares."""
         rows = self.question.rows(None)
-        odds = self.shares(rows) if (fitting := self._fitting_shares(rows)) is None else fitting
-        entropy = -(odds * np.log2(odds.clip(1e-12))).sum(axis=1)
-        return [name for _, name in sorted(zip(-entropy.round(9), self.table.names_of(rows), strict=True))]
+        return [name for _, name in sorted(zip(-self.lessons(rows).round(9), self.table.names_of(rows), strict=True))]
+
+    def lessons(self, rows: np.ndarray) -> np.ndarray:
+        """In bits, how open the other projects' ratings leave each of these."""
+        odds, unrated = self.shares(rows), ~self.table.rated[rows]
+        if unrated.any() and (fitting := self._fitting_shares(rows[unrated])) is not None:
+            odds[unrated] = fitting
+        places = np.full(len(self.table), -1)
+        places[self.rated] = np.arange(len(self.rated))
+        odds[places[rows] >= 0] = self.held_out[places[rows][places[rows] >= 0]]
+        return np.asarray(0.0 - (odds * np.log2(odds.clip(1e-12))).sum(axis=1))
 
     @property
     def _capped(self) -> bool:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ncs_core.analysis.explanations import Explanation, explain
-from ncs_core.analysis.outlook import surveyed
+from ncs_core.analysis.outlook import with_rule
 from ncs_core.analysis.question import Question
+from ncs_core.analysis.survey import Survey
 from ncs_core.budget import Budget
 from ncs_core.words.conflicts import suspect_reason
 
@@ -36,7 +37,7 @@ class Suspect:
 
 def suspects_of(question: Question, *, budget: Budget) -> list[Suspect]:
     """Up to 200, the likeliest first. A locked rating is not suspected."""
-    survey = surveyed(question, budget)
+    survey = Survey(with_rule(question, budget), budget)
     table, model, ranking = question.table, survey.question.model, survey.ranking
     assert model
     overruled = model.overrules(table)

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from ncs_core.cli import learning, options, questions, research, workshop
+from ncs_core.cli import accounting, learning, options, panel, questions, research, workshop
 from ncs_core.errors import InputError, Undecided
 
 
@@ -30,7 +30,10 @@ class _Commands(click.Group):
         raise SystemExit(code)
 
 
-@click.group(cls=_Commands, commands=[*workshop.VERBS, *learning.VERBS, *questions.VERBS, *research.VERBS])
+@click.group(
+    cls=_Commands,
+    commands=[*workshop.VERBS, *learning.VERBS, *questions.VERBS, *panel.VERBS, *accounting.VERBS, *research.VERBS],
+)
 @click.version_option(package_name="ncs-workbench")
 def ncs() -> None:
     """Learn the noncompensatory sorting rule behind a committee's ratings, and question it."""

@@ -171,7 +171,7 @@ def shorter(**given: Any) -> None:
 
 @verb("to-lincs")
 @options.question
-@click.option("-o", "--output", required=True, type=click.Path(file_okay=False, path_type=Path), help="A folder.")
+@click.option("-o", "--output", required=True, type=options.FOLDER, help="A folder.")
 def to_lincs(output: Path, **given: Any) -> None:
     """Write lincs' problem, alternatives and model files."""
     from ncs_core.formats.lincs_out import FILES, lincs_files

@@ -11,15 +11,17 @@ import click
 
 from ncs_core.budget import Budget
 from ncs_core.errors import InputError, Undecided
-from ncs_core.methods import COMPLETIONS, METHODS, PREFERENCES, VARIANTS, Choice
+from ncs_core.methods import COMPLETIONS, MERGES, METHODS, PREFERENCES, VARIANTS, Choice
 
 if TYPE_CHECKING:
     from ncs_core.model import Model
     from ncs_core.problem import Table
+    from ncs_core.study.dossier import Dossier
     from ncs_core.study.study import Study
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 OUTPUT = click.Path(dir_okay=False, path_type=Path)
+FOLDER = click.Path(file_okay=False, path_type=Path)
 UNDECIDED = "ncs.undecided"
 Decorator = Callable[[Any], Any]
 
@@ -44,9 +46,11 @@ reading = _all_of(
         nargs=2,
         multiple=True,
         metavar="COLUMN SCALE",
-        help="Read a column as max, min, peak, ignore, rating, or 'low < medium < high'.",
+        help="Read a column as max, min, peak, ignore, rating, member, reviewer, or 'low < medium < high'.",
     ),
+    click.option("--merge", type=click.Choice(MERGES), help="How reviewers' scores become one. Default: mean."),
 )
+version = click.option("--version", help="The approved version of a study file to use.")
 problem = click.option("--problem", type=FILE, help="The problem file that goes with lincs' files.")
 source = _all_of(
     click.argument("table", type=FILE),
@@ -71,28 +75,50 @@ solving = _all_of(
 )
 
 
-def open_study(options: Mapping[str, Any]) -> Study:
+def open_dossier(options: Mapping[str, Any]) -> Dossier:
     """TABLE is a table or a study file. Options override a study's own settings."""
     from ncs_core.formats import load_model, read_lincs_table
+    from ncs_core.study.dossier import Dossier
     from ncs_core.study.study import Study
     from ncs_core.tables import read_table
+    from ncs_core.tables.reviews import merged_again
 
     path, problem = options["table"], options.get("problem")
     model = load_model(options["model"], problem) if options.get("model") else None
     if path.suffix.lower() == ".json":
-        from ncs_core.study.file import study_from_json
+        from ncs_core.study.file import load_study
 
-        study = study_from_json(path.read_bytes())[0]
+        dossier = load_study(path)
     elif problem:
-        study = Study(path.stem, read_lincs_table(path, problem))
+        dossier = Dossier(Study(path.stem, read_lincs_table(path, problem)))
     else:
-        choices = {"sheet": options["sheet"], "encoding": options["encoding"], "scales": dict(options["scales"])}
-        study = Study(path.stem, read_table(path, like=model, **choices))
+        dossier = Dossier(Study(path.stem, read_table(path, like=model, **reading_choices(options))))
+    study = dossier.study
+    if options.get("merge"):
+        study = study.with_table(merged_again(study.table, options["merge"]))
     if options.get("constraints"):
         study = study.with_constraints([*study.constraints, *read_entries(options["constraints"], "constraints")])
     chosen = {each.name: options[each.name] for each in fields(study.settings) if options.get(each.name) is not None}
     study = study.with_settings(replace(study.settings, **chosen))
-    return study.with_model(model) if model else study
+    study = study.with_model(model) if model else study
+    return dossier.overridden(study) if dossier.record else replace(dossier, study=study)
+
+
+def reading_choices(options: Mapping[str, Any]) -> dict[str, Any]:
+    return {"sheet": options["sheet"], "encoding": options["encoding"], "scales": dict(options["scales"])}
+
+
+def open_study(options: Mapping[str, Any]) -> Study:
+    return open_dossier(options).study
+
+
+def solved_dossier(options: Mapping[str, Any]) -> tuple[Dossier, Model]:
+    """With `--version`, as that version was approved."""
+    dossier = open_dossier(options)
+    if (name := options.get("version")) and (version := dossier.version(name)):
+        dossier = dossier.as_approved(version)
+    study, model = solved(dossier.study)
+    return replace(dossier, study=study), model
 
 
 def settled(study: Study) -> Study:
@@ -144,9 +170,8 @@ def check_outputs(context: click.Context, *more: Path) -> None:
     from ncs_core.saving import check_writable
 
     def paths(kind: click.ParamType) -> list[Path]:
-        return [
-            path for each in context.command.params if each.type is kind and (path := context.params[each.name or ""])
-        ]
+        given = (context.params[each.name or ""] for each in context.command.params if each.type is kind)
+        return [path for value in given if value for path in (value if isinstance(value, tuple) else [value])]
 
     taken = paths(FILE)
     for output in (*paths(OUTPUT), *more):

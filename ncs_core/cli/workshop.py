@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from ncs_core.cli import options
-from ncs_core.cli.options import OUTPUT, open_study, show, solved, verb
+from ncs_core.cli.options import OUTPUT, show, verb
 from ncs_core.errors import InputError
 from ncs_core.saving import save
 
@@ -54,12 +54,14 @@ def studies(number: int | None, output: Path | None, **given: Any) -> None:
 @verb()
 @options.question
 @options.solving
+@options.version
 @click.option("-o", "--output", type=OUTPUT, required=True, help="A .html report or an .xlsx workbook.")
 def report(output: Path, **given: Any) -> None:
     """Write the HTML report, or the Excel workbook with live formulas."""
     if (kind := output.suffix.lower()) not in (".html", ".htm", ".xlsx"):
         raise InputError(f"Name the output .html for the report or .xlsx for the workbook, not {output.name!r}.")
-    study, model = solved(open_study(given))
+    dossier, model = options.solved_dossier(given)
+    study = dossier.study
     if kind == ".xlsx":
         from ncs_core.report.workbook import workbook
 
@@ -67,7 +69,7 @@ def report(output: Path, **given: Any) -> None:
     else:
         from ncs_core.report import html_report
 
-        save(output, html_report(study, time_limit=study.settings.time_limit))
+        save(output, html_report(dossier, time_limit=study.settings.time_limit))
     click.echo(output)
 
 

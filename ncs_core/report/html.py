@@ -13,6 +13,10 @@ from ncs_core.card.card import criteria_shown
 from ncs_core.card.html import card_css, card_html
 from ncs_core.errors import InputError, Undecided
 from ncs_core.model import Model, model_to_json
+from ncs_core.problem import UNRATED
+from ncs_core.room.votes import Voting
+from ncs_core.study.dossier import Dossier
+from ncs_core.study.record import folded
 from ncs_core.study.study import Study
 from ncs_core.text import listed, quoted
 from ncs_core.words.answers import CHANCES_NOTE, basis_note, certainty_sentences, portfolio_headline
@@ -27,11 +31,12 @@ _WIDTHS = {"wide": 700, "narrow": 340}
 _CRITERIA_A_FIGURE, _TALLEST_IN_PRINT = 8, 400
 
 
-def html_report(study: Study, *, time_limit: float | Budget = 30) -> str:
+def html_report(source: Study | Dossier, *, time_limit: float | Budget = 30) -> str:
     """The report of a study with a current model. What cannot be proven within the time limit is marked undecided."""
     from jinja2 import Environment, PackageLoader, StrictUndefined
     from plotly.offline import get_plotlyjs
 
+    study = (dossier := Dossier.of(source)).study
     model, result, table = study.model, study.result, study.table
     if model is None or result is None:
         raise InputError("This study has no rule to report yet.")
@@ -42,6 +47,11 @@ def html_report(study: Study, *, time_limit: float | Budget = 30) -> str:
     return pages.get_template("report.html").render(
         study=study,
         result=result,
+        source=dossier.source,
+        changes=dossier.changes,
+        record=folded(dossier.record),
+        votes=_votes(study.voting(dossier.ballots)),
+        flagged=analysis.disagreements(model, table).head(MOST_PROJECTS).to_numpy(),
         today=date.today().isoformat(),
         card=card_html(model, sentences=False),
         card_css=card_css(),
@@ -115,13 +125,34 @@ def _projects(study: Study, model: Model, rows: np.ndarray, budget: Budget) -> l
     for row, name in zip(rows.tolist(), table.names_of(rows), strict=True):
         why = analysis.explain(model, table, name)
         sure = certainty_sentences(found[name]) if name in found and found[name].possible else "Undecided"
-        sure = "Rated by the committee" if settled[row] else sure
+        sure = ("The members' median" if table.provisional[row] else "Rated by the committee") if settled[row] else sure
         scores = "; ".join(
             f"{each.name} {each.show(x)}" for each, x in zip(table.criteria, table.scores[row], strict=True)
         )
-        rating = {"committee": table.rating_label(row), "overruled": overruled[row], "locked": table.locked[row]}
+        rating = {
+            "committee": table.rating_label(row),
+            "overruled": overruled[row],
+            "locked": table.locked[row],
+            "median": table.provisional[row],
+        }
         entries.append({"name": name, "scores": scores, "why": why, "sure": sure} | rating)
     return entries
+
+
+def _votes(voting: Voting) -> list[dict[str, Any]]:
+    """The revealed ones. A member's own leniency is for the facilitator alone."""
+    table = voting.table
+    voted = {*table.names_of(np.flatnonzero((table.votes != UNRATED).any(axis=1))), *voting.earlier}
+    return [
+        {
+            "project": project,
+            "rounds": [*voting.rounds(project), *filter(None, [voting.spread(project)])],
+            "aside": voting.aside(project),
+            "comments": voting.comments.get(project, ()),
+        }
+        for project in table.names
+        if project in voted
+    ]
 
 
 def _portfolio(study: Study, model: Model, budget: Budget) -> dict[str, Any] | None:

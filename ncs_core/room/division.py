@@ -8,8 +8,7 @@ import pandas as pd
 from ncs_core.analysis import Question
 from ncs_core.budget import Budget
 from ncs_core.learning import Earlier, Patience, Result, Settings, learn_with
-from ncs_core.problem import Table
-from ncs_core.room.votes import Ballots
+from ncs_core.room.votes import Voting
 
 
 @dataclass(frozen=True)
@@ -20,8 +19,9 @@ class OwnRule:
     moved: list[str]
 
 
-def agreement_table(table: Table, votes: Ballots) -> pd.DataFrame:
+def agreement_table(voting: Voting) -> pd.DataFrame:
     """A row for each revealed project, the most divisive first."""
+    table = voting.table
     rows = [
         {
             "Project": spread.project,
@@ -30,10 +30,10 @@ def agreement_table(table: Table, votes: Ballots) -> pd.DataFrame:
             "Median": table.range_label(*map(table.category, spread.median))
             if "median" in spread.proposals
             else "split",
-            "Adopted": table.rating_label(table.row(spread.project)),
-            "Earlier rounds": "; then ".join(each.tally for each in votes.rounds(spread.project, table)),
+            "Adopted": table.decision_label(table.row(spread.project)),
+            "Earlier rounds": "; then ".join(each.tally for each in voting.rounds(spread.project)),
         }
-        for spread in votes.spreads(table)
+        for spread in voting.spreads()
     ]
     return pd.DataFrame(rows)
 

@@ -1,4 +1,4 @@
-"""Who is asking: the cookies, the two links, and the gate that every request passes before Streamlit sees it."""
+"""Who is asking: the cookies, the links, and the gate that every request passes before Streamlit sees it."""
 
 import html
 import ipaddress
@@ -17,7 +17,7 @@ from ncs_core.store.database import StoreError
 from ncs_core.store.keys import digest, new_key
 from ncs_core.store.store import Store
 
-KEY, ROOM, VOTER = "ncs_key", "ncs_room", "ncs_voter"
+KEY, ROOM, VOTER, MEMBER = "ncs_key", "ncs_room", "ncs_voter", "ncs_member"
 _COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow
 _SHORTEST_KEY = len(new_key())
 DOWNLOADS = "/download/"
@@ -27,22 +27,33 @@ _FOR_OWNERS = ("/_stcore/upload_file", "/_stcore/metrics", DOWNLOADS)
 
 @dataclass(frozen=True)
 class Visitor:
-    """An `owner` has studies. One with a live `invitation` takes part in that room as `voter`."""
+    """An `owner` has studies. One with a live `invitation` takes part in that room as `voter`.
+
+    `link` is a member's personal one, which opens their ballot and their seat.
+    """
 
     owner: str | None = None
     invitation: str | None = None
     voter: str = ""
+    link: str | None = None
 
 
 def identify(store: Store, cookies: Mapping[str, str], *, share: bool) -> Visitor:
     """On a shared server, only the facilitator's key owns studies. Otherwise each browser's key owns its own."""
-    key, invitation, voter = (_secret(cookies, name) for name in (KEY, ROOM, VOTER))
-    owns = key and (not share or store.facilitator.holds(key))
+    key, invitation, voter, link = (_secret(cookies, name) for name in (KEY, ROOM, VOTER, MEMBER))
+    owner = digest(key) if key and (not share or store.facilitator.holds(key)) else None
     try:
-        invited = invitation and voter and store.rooms.admits(invitation)
+        invited = invitation if invitation and voter and store.rooms.admits(invitation) else None
+        if not (link and store.panels.admits(link)):
+            return Visitor(owner, invited, digest(voter))
+        own_room = store.panels.invitation(link)
     except StoreError:
-        invited = False
-    return Visitor(digest(key) if owns else None, invitation if invited else None, digest(voter))
+        return Visitor(owner)
+    return (
+        Visitor(owner, own_room, link, link)
+        if invited in (None, own_room)
+        else Visitor(owner, invited, digest(voter), link)
+    )
 
 
 def facilitator_link(base: str, key: str) -> str:
@@ -51,6 +62,10 @@ def facilitator_link(base: str, key: str) -> str:
 
 def participant_link(base: str, invitation: str) -> str:
     return f"{base}/?join={invitation}"
+
+
+def personal_link(base: str, link: str) -> str:
+    return f"{base}/?member={link}"
 
 
 class Gate:
@@ -91,10 +106,12 @@ class Gate:
             return self._admit_facilitator(request)
         if "join" in request.query_params:
             return self._admit_participant(request)
+        if "member" in request.query_params:
+            return self._admit_member(request)
         if not self._share or path == _HEALTH:
             return None
         visitor = identify(self._store, request.cookies, share=True)
-        if visitor.owner or (visitor.invitation and not path.startswith(_FOR_OWNERS)):
+        if visitor.owner or ((visitor.invitation or visitor.link) and not path.startswith(_FOR_OWNERS)):
             return None
         return refusal("This workshop is by invitation. Scan its QR code, or ask the facilitator for the link.")
 
@@ -111,6 +128,11 @@ class Gate:
         if not self._store.rooms.admits(invitation):
             return refusal("This link no longer works. Ask the facilitator for the new one.")
         return _redirect(request, "/vote", {ROOM: invitation, VOTER: _secret(request.cookies, VOTER) or new_key()})
+
+    def _admit_member(self, request: HTTPConnection) -> Response:
+        if not self._store.panels.admits(link := request.query_params["member"]):
+            return refusal("This personal link no longer works. Ask the facilitator for a new one.")
+        return _redirect(request, "/ballot", {MEMBER: link})
 
     def _add_headers(self, request: HTTPConnection, headers: MutableHeaders, *, is_page: bool) -> None:
         headers["X-Frame-Options"] = "SAMEORIGIN"

@@ -8,12 +8,13 @@ from functools import partial
 from ncs_core.budget import Budget
 from ncs_core.errors import StaleRevision
 from ncs_core.learning import Patience, Result
-from ncs_core.room.votes import Ballots
 from ncs_core.server.jobs import Job, Jobs
 from ncs_core.store.database import StoreError
 from ncs_core.store.keys import Denied
 from ncs_core.store.store import Saved, Store
+from ncs_core.study import panel_actions
 from ncs_core.study.actions import Action, Edit
+from ncs_core.study.dossier import Dossier
 from ncs_core.study.file import study_to_json
 from ncs_core.study.outcome import Outcome, outcome_of
 from ncs_core.study.study import Study
@@ -42,7 +43,7 @@ class Desk:
         self.epoch = 0
         self._solves, self._proofs = solves, proofs
         self._unsaved = False
-        self._votes = Ballots()  # of a study that could not be stored yet
+        self._opened: tuple[Dossier, str] | None = None  # a study that could not be stored yet, and its first line
         self._outcome: tuple[Saved, Outcome | None] | None = None
         self.saved = self._first()
 
@@ -119,12 +120,13 @@ class Desk:
             self._store_unsaved()
         self._show(self.store.open(self.owner, number))
 
-    def create(self, study: Study, votes: Ballots | None = None, *, accepted: bool = False) -> None:
-        """Open a new study. The one that was open stays in the store."""
+    def create(self, new: Study | Dossier, line: str = "Started this study.", *, accepted: bool = False) -> None:
+        """Open a new study, with `line` on its record. The one that was open stays in the store."""
+        dossier = Dossier.of(new)
         if self._unsaved and self.saved.before and not accepted:
             lost = f"Your changes to {self.study.name} could not be saved, and would be lost."
-            raise Objection((lost,), partial(self.create, study, votes, accepted=True))
-        self.saved, self._votes, self._unsaved = Saved(_UNSTORED, 0, study), votes or Ballots(), True
+            raise Objection((lost,), partial(self.create, dossier, line, accepted=True))
+        self.saved, self._opened, self._unsaved = Saved(_UNSTORED, 0, dossier.study), (dossier, line), True
         self.refresh()
 
     def resume(self, study: Study) -> None:
@@ -135,10 +137,24 @@ class Desk:
         return self.create(study)
 
     def copy(self, number: int) -> None:
-        study = self.store.load(self.owner, number).study
-        self.create(study.with_name(f"Copy of {study.name}"), self.store.rooms.room(self.owner, number).votes)
+        dossier = self.store.dossier(self.owner, number)
+        name = dossier.study.name
+        self.create(replace(dossier, study=dossier.study.with_name(f"Copy of {name}")), f"Copied {name}.")
         if not self._unsaved:
             self.store.rooms.keep_seats(self.owner, self.saved.id, number)
+
+    def reveal(self, number: int, project: str | None = None) -> None:
+        """The votes on a project, or on all. They are read within the write, so that none slips in between."""
+
+        def reveal(study: Study) -> Edit:
+            return panel_actions.reveal(study, self.store.rooms.ballots(self.owner, number), project)
+
+        self.act(number, reveal)
+
+    def dismiss(self, number: int, name: str) -> None:
+        """Remove a member. Undo brings back their revealed votes, but not their link or their hidden ones."""
+        self.act(number, panel_actions.remove_member, name)
+        self.store.rooms.dismiss(self.owner, number, name)
 
     def delete(self, number: int) -> None:
         self.store.delete(self.owner, number)
@@ -146,13 +162,24 @@ class Desk:
         if number == self.saved.id:
             self._show(self._first())
 
-    def file(self) -> bytes:
-        """The study on screen as a study file, whatever state the store is in."""
+    def dossier(self, saved: Saved | None = None) -> Dossier:
+        """With the study on screen, or one that was `saved` before, whatever state the store is in."""
+        saved = saved or self.saved
         try:
-            votes = self.store.rooms.room(self.owner, self.saved.id).votes
+            dossier = self.store.dossier(self.owner, saved.id)
         except Denied, StoreError:
-            votes = self._votes
-        return study_to_json(self.study, votes)
+            dossier = self._opened[0] if self._opened else Dossier(saved.study)
+        return replace(dossier, study=saved.study)
+
+    def approvals(self) -> Dossier:
+        """The study on screen with its approved versions alone, which is quick to read."""
+        try:
+            return Dossier(self.study, versions=self.store.versions(self.owner, self.saved.id))
+        except Denied, StoreError:
+            return Dossier(self.study)
+
+    def file(self) -> bytes:
+        return study_to_json(self.dossier())
 
     def solving(self) -> Job[Result] | None:
         """The solve that the study waits for, which is started if need be. None if none is due."""
@@ -222,11 +249,12 @@ class Desk:
                 if self.store.load(self.owner, number).revision == self.saved.revision:
                     return self._show(self.store.apply(self.owner, number, lambda _: Edit(study, line)), own=True)
             study = study.with_name(f"{study.name} (recovered)")
-        return self._show(self.store.create(self.owner, study, self._votes))
+        first = self._opened[1] if self._opened else "Recovered work that could not be saved."
+        return self._show(self.store.create(self.owner, replace(self.dossier(), study=study), first))
 
     def _show(self, saved: Saved, *, own: bool = False) -> None:
         if saved.id != self.saved.id or saved.revision > self.saved.revision + own:
             self.epoch += 1
-        self.saved, self._unsaved, self._votes = saved, False, Ballots()
+        self.saved, self._unsaved, self._opened = saved, False, None
         if saved.id != _UNSTORED:
             self.fault = None

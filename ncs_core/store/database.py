@@ -87,7 +87,57 @@ CREATE TABLE requests (
     FOREIGN KEY (study, name) REFERENCES seats ON DELETE CASCADE
 )
 """
-_MIGRATIONS = (_VERSION_1, _VERSION_2, _VERSION_3)
+# A revealed vote is now in the study's table. `old_votes` has those that steps of formats 1 and 2 lack, with round 0
+# for the one that stood. `link` is a member's personal one, and `clerk` the name under which the facilitator acts.
+_VERSION_4 = """
+CREATE TABLE old_votes (
+    study INTEGER REFERENCES studies ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    project TEXT NOT NULL,
+    round INTEGER NOT NULL,
+    label TEXT NOT NULL
+);
+INSERT INTO old_votes SELECT study, name, project, 0, label FROM votes JOIN reveals USING (study, project);
+INSERT INTO old_votes SELECT study, name, project, round, label FROM rounds ORDER BY rowid;
+CREATE TABLE ballots (
+    study INTEGER,
+    name TEXT,
+    project TEXT,
+    round INTEGER,
+    label TEXT NOT NULL,
+    aside INTEGER NOT NULL,
+    comment TEXT NOT NULL,
+    PRIMARY KEY (study, name, project, round),
+    FOREIGN KEY (study, name) REFERENCES seats ON DELETE CASCADE
+);
+INSERT INTO ballots SELECT study, name, project,
+    (SELECT COALESCE(MAX(round), 0) + 1 FROM rounds WHERE study = votes.study AND project = votes.project),
+    label, 0, '' FROM votes;
+DROP TABLE votes;
+DROP TABLE reveals;
+DROP TABLE rounds;
+ALTER TABLE seats ADD link TEXT;
+ALTER TABLE seats ADD assigned TEXT;
+CREATE UNIQUE INDEX seats_by_link ON seats (link);
+ALTER TABLE studies ADD clerk TEXT NOT NULL DEFAULT 'Facilitator';
+CREATE TABLE record (
+    study INTEGER REFERENCES studies ON DELETE CASCADE,
+    number INTEGER,
+    kind TEXT NOT NULL,
+    entry TEXT NOT NULL,
+    PRIMARY KEY (study, number)
+);
+CREATE TABLE versions (
+    study INTEGER REFERENCES studies ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    who TEXT NOT NULL,
+    approved TEXT NOT NULL,
+    document TEXT NOT NULL,
+    format INTEGER NOT NULL,
+    fingerprint TEXT NOT NULL REFERENCES tables
+)
+"""
+_MIGRATIONS = (_VERSION_1, _VERSION_2, _VERSION_3, _VERSION_4)
 VERSION = len(_MIGRATIONS)
 
 

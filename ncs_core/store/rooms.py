@@ -4,23 +4,28 @@ from dataclasses import dataclass, replace
 from sqlite3 import Connection, Row
 
 from ncs_core.errors import InputError
-from ncs_core.room.votes import Ballots, Spread
-from ncs_core.store import seats
+from ncs_core.room.votes import Ballots, Spread, Vote
+from ncs_core.store import records, seats
 from ncs_core.store.database import Database
 from ncs_core.store.history import History
 from ncs_core.store.keys import Denied, new_key, owned
+from ncs_core.store.panels import enter
 from ncs_core.store.seats import Request
-from ncs_core.store.votes import read_votes, start_round
+from ncs_core.store.votes import read_ballots
+from ncs_core.study.record import Entry
 from ncs_core.study.study import Study
 
 
 @dataclass(frozen=True)
 class Room:
-    """The facilitator's view. With no invitation the room is closed. `present` names those who have joined."""
+    """The facilitator's view. With no invitation the room is closed. `present` names those who have joined.
+
+    `ballots` has the votes on the project under discussion alone.
+    """
 
     invitation: str | None
     project: str | None
-    votes: Ballots
+    ballots: Ballots
     present: tuple[str, ...]
     requests: tuple[Request, ...]
 
@@ -46,10 +51,9 @@ class Seat:
     project: str | None
     away: bool
     request: Request | None = None
-    vote: str | None = None
-    revealed: bool = False
+    present: bool = False
+    vote: Vote | None = None
     spread: Spread | None = None
-    round: int = 1
 
 
 class Rooms:
@@ -63,8 +67,13 @@ class Rooms:
         with self._database.reading() as db:
             row = owned(db, owner, study)
             waiting = tuple(each for each in seats.requests(db, study) if not each.refused)
-            project, present = _discussed(row, self._study(db, row)), tuple(seats.seated(db, study).values())
-            return Room(row["invitation"], project, read_votes(db, study), present, waiting)
+            project, present = _discussed(row, self._history.current(db, row)), tuple(seats.seated(db, study).values())
+            return Room(row["invitation"], project, read_ballots(db, study, project=project or ""), present, waiting)
+
+    def ballots(self, owner: str, study: int) -> Ballots:
+        with self._database.reading() as db:
+            owned(db, owner, study)
+            return read_ballots(db, study)
 
     def elsewhere(self, owner: str, study: int) -> Elsewhere | None:
         """Where the owner's participants are waiting, if this study has none."""
@@ -79,13 +88,14 @@ class Rooms:
     def bring(self, owner: str, study: int, source: int) -> None:
         """Move another study's link and participants here. Their votes stay behind."""
         with self._database.writing() as db:
-            owned(db, owner, study)
+            table = self._history.current(db, row := owned(db, owner, study)).table
             if (invitation := owned(db, owner, source)["invitation"]) is None:
                 raise InputError("That room has been closed meanwhile.")
             db.execute("UPDATE studies SET invitation = NULL WHERE id = ?", (source,))
             db.execute("UPDATE studies SET invitation = ? WHERE id = ?", (invitation, study))
             for voter, name in seats.seated(db, source).items():
-                seats.take(db, study, voter, name)
+                seats.take(db, study, table, voter, name)
+            records.note(db, row, "Brought the room's participants from another study.")
 
     def keep_seats(self, owner: str, copy: int, source: int) -> None:
         """In the copy of a study, each seat is for the browser that holds it in the source."""
@@ -97,32 +107,25 @@ class Rooms:
 
     def answer(self, owner: str, study: int, request: Request, granted: bool) -> None:
         with self._database.writing() as db:
-            owned(db, owner, study)
+            row = owned(db, owner, study)
             seats.answer(db, study, request, granted)
+            records.note(db, row, f"{'Gave' if granted else 'Refused'} a phone the seat of {request.name}.")
 
     def invite(self, owner: str, study: int) -> None:
         """Open the room with a new link. The old one stops working; seats and votes stay."""
-        self._write(owner, study, "UPDATE studies SET invitation = :value WHERE id = :study", new_key())
+        self._set(owner, study, "invitation", new_key(), "Opened the room with a new link.")
 
     def close(self, owner: str, study: int) -> None:
-        self._write(owner, study, "UPDATE studies SET invitation = NULL WHERE id = :study")
+        self._set(owner, study, "invitation", None, "Closed the room.")
 
     def discuss(self, owner: str, study: int, project: str | None) -> None:
-        self._write(owner, study, "UPDATE studies SET discussed = :value WHERE id = :study", project)
-
-    def reveal(self, owner: str, study: int, project: str) -> None:
-        """Show the votes on a project, which also ends the voting on it."""
-        self._write(owner, study, "INSERT OR IGNORE INTO reveals VALUES (:study, :value)", project)
-
-    def vote_again(self, owner: str, study: int, project: str) -> None:
-        """Keep the revealed round, and start one with no votes."""
-        with self._database.writing() as db:
-            owned(db, owner, study)
-            start_round(db, study, project)
+        self._set(owner, study, "discussed", project, f"Took up {project}." if project else "Ended the discussion.")
 
     def dismiss(self, owner: str, study: int, name: str) -> None:
-        """Remove a participant, and their votes."""
-        self._write(owner, study, "DELETE FROM seats WHERE study = :study AND name = :value", name)
+        """Remove a member's seat, with their link and their hidden votes."""
+        with self._database.writing() as db:
+            records.note(db, owned(db, owner, study), f"Removed {name} from the members.")
+            db.execute("DELETE FROM seats WHERE study = ? AND name = ?", (study, seats.spelled(db, study, name)))
 
     def admits(self, invitation: str) -> bool:
         with self._database.reading() as db:
@@ -131,45 +134,40 @@ class Rooms:
     def seat(self, invitation: str, voter: str) -> Seat:
         with self._database.reading() as db:
             row = _invited(db, invitation)
-            study, name, votes = self._study(db, row), seats.name_of(db, row["id"], voter), read_votes(db, row["id"])
+            study, name = self._history.current(db, row), seats.name_of(db, row["id"], voter)
             request = next((each for each in seats.requests(db, row["id"]) if each.voter == voter), None)
             later = db.execute("SELECT 1 FROM studies WHERE owner = ? AND opened > ?", (row["owner"], row["opened"]))
-            seat = Seat(study, name, project := _discussed(row, study), later.fetchone() is not None, request)
-        if name is None or project is None:
-            return seat
-        return replace(
-            seat,
-            vote=votes.on(project, study.table).get(name),
-            revealed=project in votes.revealed,
-            spread=votes.spread(project, study.table),
-            round=len(votes.rounds(project, study.table)) + 1,
-        )
+            present = name in seats.seated(db, row["id"]).values()
+            seat = Seat(study, name, project := _discussed(row, study), later.fetchone() is not None, request, present)
+            if name is None or project is None:
+                return seat
+            voting = study.voting(read_ballots(db, row["id"], name, project))
+        return replace(seat, vote=voting.entered(name, project), spread=voting.spread(project))
 
     def join(self, invitation: str, voter: str, name: str) -> None:
         """Take a seat, or ask the facilitator for the one that has this name."""
         with self._database.writing() as db:
-            seats.take(db, _invited(db, invitation)["id"], voter, name)
+            number, table = (row := _invited(db, invitation))["id"], self._history.current(db, row).table
+            before = seats.seated(db, number)
+            seats.take(db, number, table, voter, name)
+            for joined in seats.seated(db, number).items() - before.items():
+                records.append(db, number, Entry(joined[1], "Joined the room."))
 
-    def vote(self, invitation: str, voter: str, project: str, label: str) -> None:
-        """`project` is the one that the participant saw, so that a late tap never lands on the next one."""
+    def vote(self, invitation: str, voter: str, project: str, label: str, aside: bool = False) -> None:
+        """`project` is the one that the participant saw, so a late tap never lands on the next."""
         with self._database.writing() as db:
-            row = _invited(db, invitation)
+            study = self._history.current(db, row := _invited(db, invitation))
             if (name := seats.name_of(db, row["id"], voter)) is None:
                 raise Denied("Give your name before you vote.")
-            ended = db.execute("SELECT 1 FROM reveals WHERE study = ? AND project = ?", (row["id"], project)).fetchone()
-            if ended or project != row["discussed"]:
+            if project != _discussed(row, study) or study.voting().revealed(project):
                 raise InputError(f"Your vote came too late: the voting on {project} had ended.")
-            table = self._study(db, row).table
-            label = table.categories[table.category(label)]
-            db.execute("INSERT OR REPLACE INTO votes VALUES (?, ?, ?, ?)", (row["id"], name, project, label))
+            enter(db, row["id"], study, name, project, label=label, aside=aside)
 
-    def _study(self, db: Connection, row: Row) -> Study:
-        return self._history.read(db, row["id"], row["step"])
-
-    def _write(self, owner: str, study: int, statement: str, value: str | None = None) -> None:
+    def _set(self, owner: str, study: int, column: str, value: str | None, line: str) -> None:
         with self._database.writing() as db:
-            owned(db, owner, study)
-            db.execute(statement, {"study": study, "value": value})
+            if (row := owned(db, owner, study))[column] != value:
+                db.execute(f"UPDATE studies SET {column} = ? WHERE id = ?", (value, study))
+                records.note(db, row, line)
 
 
 def _invited(db: Connection, invitation: str) -> Row:

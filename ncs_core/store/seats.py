@@ -5,9 +5,9 @@ from sqlite3 import Connection
 from zlib import crc32
 
 from ncs_core.errors import InputError
-
-MOST_PARTICIPANTS = 200
-LONGEST_NAME = 40
+from ncs_core.problem import MAX_MEMBERS, Table
+from ncs_core.room.ballots import checked_name
+from ncs_core.store.keys import digest, new_key
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,8 @@ class Request:
 
 
 def name_of(db: Connection, study: int, voter: str) -> str | None:
-    row = db.execute("SELECT name FROM seats WHERE study = ? AND voter = ?", (study, voter)).fetchone()
+    """`voter` is a browser's, or a member's personal link."""
+    row = db.execute("SELECT name FROM seats WHERE study = ? AND ? IN (voter, link)", (study, voter)).fetchone()
     return row and row["name"]
 
 
@@ -39,23 +40,42 @@ def requests(db: Connection, study: int) -> list[Request]:
     return [Request(voter, name, bool(refused)) for voter, name, refused in rows]
 
 
-def take(db: Connection, study: int, voter: str, name: str) -> None:
-    """A new seat, or a request for the one that has this name."""
-    name = " ".join(name.split())
-    if not 0 < len(name) <= LONGEST_NAME:
-        raise InputError(f"Give a name of 1 to {LONGEST_NAME} characters.")
+def spelled(db: Connection, study: int, name: str) -> str | None:
+    """The seat that has this name, in any case."""
+    names = db.execute("SELECT name FROM seats WHERE study = ?", (study,))
+    return next((each for (each,) in names if each.casefold() == name.casefold()), None)
+
+
+def ensure(db: Connection, study: int, table: Table, name: str) -> str:
+    """The seat's name. A new one is spelled as the table's member is."""
+    if known := spelled(db, study, name):
+        return known
+    if db.execute("SELECT COUNT(*) FROM seats WHERE study = ?", (study,)).fetchone()[0] >= MAX_MEMBERS:
+        raise InputError(f"The room is full: it takes {MAX_MEMBERS} participants.")
+    db.execute("INSERT INTO seats (study, name) VALUES (?, ?)", (study, name := table.member(name) or name))
+    return name
+
+
+def give_link(db: Connection, study: int, name: str, *, renew: bool = False) -> None:
+    """A renewed link also unseats the browser that came by the old one."""
+    where = "WHERE study = ? AND name = ?" + ("" if renew else " AND link IS NULL")
+    db.execute(f"UPDATE seats SET link = ?{', voter = NULL' if renew else ''} {where}", (new_key(), study, name))
+
+
+def take(db: Connection, study: int, table: Table, voter: str, name: str) -> None:
+    """A new seat, or a request for the one that has this name. Who comes by a personal link has their seat."""
     if name_of(db, study, voter) is not None:
+        db.execute("UPDATE seats SET voter = ? WHERE link = ? AND voter IS NULL", (digest(voter), voter))
         return
+    name = checked_name(name)
     db.execute("DELETE FROM requests WHERE study = ? AND voter = ?", (study, voter))
-    names = [each for (each,) in db.execute("SELECT name FROM seats WHERE study = ?", (study,))]
-    namesake = next((each for each in names if each.casefold() == name.casefold()), None)
-    waiting = sum(not each.refused for each in requests(db, study))
-    if (waiting if namesake else len(names)) >= MOST_PARTICIPANTS:
-        raise InputError(f"The room is full: it takes {MOST_PARTICIPANTS} participants.")
-    if namesake:
-        db.execute("INSERT INTO requests VALUES (?, ?, ?, 0)", (study, voter, namesake))
+    if (namesake := spelled(db, study, name)) is None:
+        name = ensure(db, study, table, name)
+        db.execute("UPDATE seats SET voter = ? WHERE study = ? AND name = ?", (voter, study, name))
+    elif sum(not each.refused for each in requests(db, study)) >= MAX_MEMBERS:
+        raise InputError(f"The room is full: it takes {MAX_MEMBERS} participants.")
     else:
-        db.execute("INSERT INTO seats VALUES (?, ?, ?)", (study, name, voter))
+        db.execute("INSERT INTO requests VALUES (?, ?, ?, 0)", (study, voter, namesake))
 
 
 def answer(db: Connection, study: int, request: Request, granted: bool) -> None:

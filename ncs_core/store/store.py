@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from sqlite3 import Connection, Row
@@ -11,14 +11,19 @@ from sqlite3 import Connection, Row
 from ncs_core.errors import InputError, StaleRevision
 from ncs_core.learning.result import Result
 from ncs_core.problem import Table
-from ncs_core.room.votes import Ballots
+from ncs_core.room.ballots import checked_name
+from ncs_core.store import records
 from ncs_core.store.database import Database, StoreError
 from ncs_core.store.history import History
 from ncs_core.store.keys import Facilitator, owned
+from ncs_core.store.panels import Panels
 from ncs_core.store.rooms import Rooms
-from ncs_core.store.votes import follow_renames, read_votes, write_votes
+from ncs_core.store.votes import follow_renames, read_ballots, write_ballots
 from ncs_core.study.actions import Edit
+from ncs_core.study.differences import differences
+from ncs_core.study.dossier import Dossier, Version
 from ncs_core.study.file import study_to_json
+from ncs_core.study.record import FACILITATOR, Entry, edit_entry, outcome_entry, reason_entry
 from ncs_core.study.renaming import Renames
 from ncs_core.study.study import Study
 
@@ -28,6 +33,7 @@ class Saved:
     """A study as stored. Each edit, undo and redo raises the revision; the arrival of a result does not.
 
     line: what was last done, or undone where `travelled` is -1. before: the study before that.
+    entry: its number on the record, where the facilitator goes by the name `clerk`.
     """
 
     id: int
@@ -38,6 +44,12 @@ class Saved:
     travelled: int = 0
     can_undo: bool = False
     can_redo: bool = False
+    clerk: str = FACILITATOR
+    entry: int | None = None
+
+    @property
+    def done(self) -> str:
+        return {-1: "Undone: ", 0: "", 1: "Redone: "}[self.travelled] + (self.line or "An earlier edit.")
 
 
 @dataclass(frozen=True)
@@ -56,8 +68,11 @@ class Store:
         self._history = History()
         self.facilitator = Facilitator(self.database)
         self.rooms = Rooms(self.database, self._history)
+        self.panels = Panels(self.database, self._history)
 
-    def create(self, owner: str, study: Study, votes: Ballots | None = None) -> Saved:
+    def create(self, owner: str, new: Study | Dossier, line: str = "Started this study.") -> Saved:
+        """`line` goes on the record."""
+        study = (dossier := Dossier.of(new)).study
         with self.database.writing() as db:
             (number,) = db.execute(
                 "INSERT INTO studies (owner, name, projects, step, revision, changed, opened)"
@@ -65,7 +80,10 @@ class Store:
                 {"owner": owner, "name": study.name, "projects": len(study.table), "now": time.time()},
             ).fetchone()
             self._history.append(db, number, 0, study, "")
-            write_votes(db, number, votes or Ballots())
+            write_ballots(db, number, dossier.ballots)
+            records.append(db, number, *dossier.record, Entry(FACILITATOR, line))
+            for version in dossier.versions:
+                self._history.freeze(db, number, version)
         return Saved(number, 0, study)
 
     def load(self, owner: str, number: int) -> Saved:
@@ -115,17 +133,54 @@ class Store:
 
     def rename(self, owner: str, number: int, name: str) -> None:
         with self.database.writing() as db:
-            name = self._history.read(db, number, owned(db, owner, number)["step"]).with_name(name).name
+            name = self._history.current(db, row := owned(db, owner, number)).with_name(name).name
+            records.note(db, row, f"Renamed the study from {row['name']} to {name}.")
             db.execute("UPDATE studies SET name = ?, changed = ? WHERE id = ?", (name, time.time(), number))
 
     def settle(self, owner: str, number: int, solved: Study, result: Result) -> None:
         """Give the study its result, if it still waits for the solve or the proof that `solved` asked for."""
         with self.database.writing() as db:
-            step = owned(db, owner, number)["step"]
-            study = self._history.read(db, number, step)
+            study = self._history.current(db, row := owned(db, owner, number))
             waiting = study.due if solved.due else study.proof_due
             if waiting and study.task == solved.task:
-                self._history.amend(db, number, step, study.with_result(result))
+                before = self._saved(db, row).before if study.due else study
+                self._history.amend(db, number, row["step"], settled := study.with_result(result))
+                about = records.last_edit(db, number) or records.length(db, number)
+                if before and (entry := outcome_entry(row["clerk"], about, before, settled)):
+                    records.append(db, number, entry)
+
+    def approve(self, owner: str, number: int, seen: Study, name: str) -> None:
+        """Freeze the study under a name, unless it is no longer as it was `seen`."""
+        with self.database.writing() as db:
+            row = owned(db, owner, number)
+            if (study := self._history.current(db, row)).due or differences(seen, study):
+                raise StaleRevision
+            version = Version.of(study, name, row["clerk"], self._history.versions(db, number))
+            self._history.freeze(db, number, version)
+            records.append(db, number, version.entry)
+
+    def give_reason(self, owner: str, number: int, about: int, reason: str) -> None:
+        """For the record's entry number `about`."""
+        with self.database.writing() as db:
+            row = owned(db, owner, number)
+            records.append(db, number, reason_entry(row["clerk"], about, reason))
+
+    def set_clerk(self, owner: str, number: int, name: str) -> None:
+        """The name under which the facilitator's actions go on the record from now on."""
+        with self.database.writing() as db:
+            row = owned(db, owner, number)
+            if (name := checked_name(name.strip() or FACILITATOR)) != row["clerk"]:
+                db.execute("UPDATE studies SET clerk = ? WHERE id = ?", (name, number))
+                records.note(db, row, f"From here on, the facilitator is {name}.")
+
+    def versions(self, owner: str, number: int) -> tuple[Version, ...]:
+        with self.database.reading() as db:
+            return self._history.versions(db, owned(db, owner, number)["id"])
+
+    def record_length(self, owner: str, number: int) -> int:
+        """It grows with all that anyone does, so a page that shows votes can watch it."""
+        with self.database.reading() as db:
+            return records.length(db, owned(db, owner, number)["id"])
 
     def delete(self, owner: str, number: int) -> None:
         with self.database.writing() as db:
@@ -137,10 +192,9 @@ class Store:
         """The most recently changed first."""
         return self._listed("WHERE owner = ?", owner)
 
-    def export(self, owner: str, number: int) -> bytes:
-        """The study file, votes included."""
+    def dossier(self, owner: str, number: int) -> Dossier:
         with self.database.reading() as db:
-            return self._file(db, owned(db, owner, number))
+            return self._dossier(db, owned(db, owner, number))
 
     def all_studies(self) -> list[Listing]:
         """Everyone's, for whoever sits at the server's machine."""
@@ -151,7 +205,7 @@ class Store:
         with self.database.reading() as db:
             if (row := db.execute("SELECT * FROM studies WHERE id = ?", (number,)).fetchone()) is None:
                 raise InputError(f"The store has no study number {number}.")
-            return self._file(db, row)
+            return study_to_json(self._dossier(db, row))
 
     def _listed(self, where: str, *values: str) -> list[Listing]:
         with self.database.reading() as db:
@@ -163,8 +217,9 @@ class Store:
         except (TypeError, ValueError, OverflowError) as error:
             raise StoreError(f"The store at {self.database.path} is damaged.") from error
 
-    def _file(self, db: Connection, row: Row) -> bytes:
-        return study_to_json(self._history.read(db, row["id"], row["step"]), read_votes(db, row["id"]))
+    def _dossier(self, db: Connection, row: Row) -> Dossier:
+        number, study = row["id"], self._history.current(db, row)
+        return Dossier(study, read_ballots(db, number), records.read(db, number), self._history.versions(db, number))
 
     def _saved(self, db: Connection, row: Row) -> Saved:
         number, step, travelled = row["id"], row["step"], row["travelled"]
@@ -175,7 +230,10 @@ class Store:
             before = None if lines[came_from] is None else self._history.read(db, number, came_from)
         study, line = self._history.read(db, number, step), lines[max(step, came_from)] or ""
         can_undo, can_redo = lines[step - 1] is not None, lines[step + 1] is not None
-        return Saved(number, row["revision"], study, line, before, travelled, can_undo, can_redo)
+        last_edit = records.last_edit(db, number)
+        return Saved(
+            number, row["revision"], study, line, before, travelled, can_undo, can_redo, row["clerk"], last_edit
+        )
 
     def _move(self, db: Connection, row: Row, step: int, travelled: int, before: Study) -> Saved:
         table = self._history.read(db, row["id"], step).table
@@ -185,4 +243,6 @@ class Store:
             {"step": step, "travelled": travelled, "projects": len(table), "now": time.time(), "id": row["id"]},
         )
         follow_renames(db, row["id"], Renames.between(before.table, table))
-        return self._saved(db, owned(db, row["owner"], row["id"]))
+        saved = self._saved(db, owned(db, row["owner"], row["id"]))
+        records.append(db, saved.id, edit_entry(saved.clerk, saved.done, before, saved.study))
+        return replace(saved, entry=records.length(db, saved.id))

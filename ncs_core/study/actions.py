@@ -220,7 +220,7 @@ def adopt(study: Study, changes: tuple[Change, ...], nearest: bool = False) -> E
         edited = edited.with_model(trial.model)
     was, now = study.question, edited.question
     locked = [name for name in now.overruled if trial.table.locked[trial.table.row(name)] and name not in was.overruled]
-    erased = trial.table.names_of(np.flatnonzero(study.table.rated & ~trial.table.rated))
+    erased = trial.table.names_of(np.flatnonzero(study.table.decided & ~trial.table.decided))
     objections = [
         *([f"{some_of(erased, 2 * _NAMED)} would no longer be rated."] if erased else []),
         *(f"The rule would overrule the locked rating of {name}." for name in locked),

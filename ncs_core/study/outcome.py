@@ -44,6 +44,7 @@ def outcome_of(before: Study, after: Study) -> Outcome | None:
     labels = [renames.categories.get(label, label) for label in was.categories]
     same = np.array([now.categories.index(label) if label in now.categories else -2 for label in labels] + [-1])
     rerated = (same[was.lowest[sources]] != now.lowest[rows]) | (same[was.highest[sources]] != now.highest[rows])
+    rerated &= now.decided[rows] | was.decided[sources]  # a members' median that shifts is nobody's action
     old_levels, levels = same[old.sort(was.scores)[sources]], new.sort(now.scores)
     earned = earlier.sort(now.scores) if earlier else levels
     held = now.rated[rows] & ~rerated & (earned[rows] > np.max([now.highest[rows], old_levels, levels[rows]], 0))

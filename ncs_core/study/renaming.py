@@ -11,7 +11,9 @@ from ncs_core.model import Model
 from ncs_core.model.edits import over_criteria
 from ncs_core.model.sorter import Profile
 from ncs_core.problem import Span, Table
+from ncs_core.room.votes import Rounds
 from ncs_core.study.changes import Change, SetRating, SetRule
+from ncs_core.study.reasons import Reason
 from ncs_core.tables.cells import headers_of
 from ncs_core.tables.column_edits import renamed_words
 from ncs_core.tables.row_edits import renamed_in_place
@@ -37,7 +39,7 @@ class Renames:
         words = {c.name: renamed_words(c.levels, levels.get(columns.get(c.name, c.name), ())) for c in old.criteria}
         return cls(renamed_in_place(old.names, new.names), columns, categories, words)
 
-    def followed[Named: Constraint | Limit | Change](self, item: Named, table: Table) -> Named:
+    def followed[Named: Constraint | Limit | Change | Reason](self, item: Named, table: Table) -> Named:
         """A constraint, a limit or a change under the names of the edited `table`."""
         by_field = dict.fromkeys(("criterion", "than", "criteria", "weight"), self.columns)
         by_field |= {"project": self.projects, "category": self.categories}
@@ -59,6 +61,14 @@ class Renames:
         if isinstance(item, SetRule):
             values["to"] = self.carried(item.to, table) or item.to
         return replace(item, **values)
+
+    def rounds(self, earlier: Rounds) -> Rounds:
+        return {
+            self.projects.get(project, project): tuple(
+                {name: self.categories.get(label, label) for name, label in each.items()} for each in rounds
+            )
+            for project, rounds in earlier.items()
+        }
 
     def carried(self, model: Model, table: Table) -> Model | None:
         """The same rule over the edited table's columns. None if its categories, or a criterion that it uses, went."""

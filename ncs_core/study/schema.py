@@ -2,6 +2,7 @@
 
 from collections.abc import Sized
 from dataclasses import replace
+from datetime import datetime
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -26,6 +27,8 @@ from ncs_core.problem import (
     Table,
 )
 from ncs_core.study.changes import SetCoalition, SetPoints, SetRating, SetScore, SetThreshold
+from ncs_core.study.reasons import Reason
+from ncs_core.study.record import Entry as RecordEntry
 from ncs_core.study.study import Standing
 
 VERSION = 3
@@ -132,19 +135,28 @@ class StudyEntry(Entry):
     standing: Standing
     result: ResultEntry | None
     scenarios: list[ScenarioEntry]
-
-
-class BallotsEntry(Entry):
-    cast: dict[str, dict[str, str]]
-    revealed: list[str]
     earlier: dict[str, tuple[dict[str, str], ...]] = Field(default_factory=dict)
+    template: str | None = None
+    reasons: tuple[Reason, ...] = ()
+
+
+class VersionEntry(Entry):
+    """`table` is a place among the file's tables."""
+
+    name: str
+    who: str
+    when: datetime
+    study: dict[str, Any]
+    table: NonNegativeInt
 
 
 class FileEntry(Entry):
-    """`study` is a StudyEntry once it is upgraded. Only version 1 has more than one table."""
+    """`study` is a StudyEntry, and `votes` are Ballots, once they are upgraded. The study's own table comes first."""
 
     format: str
     version: Literal[1, 2, 3]
     study: dict[str, Any]
     tables: list[TableEntry] = Field(min_length=1)
-    votes: BallotsEntry
+    votes: dict[str, Any]
+    record: tuple[RecordEntry, ...] = ()
+    versions: tuple[VersionEntry, ...] = ()

@@ -16,7 +16,9 @@ from ncs_core.learning import Earlier, Patience, Result, Settings, forced_upsets
 from ncs_core.model import Model
 from ncs_core.model.edits import blank_model
 from ncs_core.problem import Table
+from ncs_core.room.votes import Ballots, Rounds, Voting
 from ncs_core.study.changes import Change, Scenario, Trial
+from ncs_core.study.reasons import Reason
 from ncs_core.study.renaming import Renames, names_only_known
 from ncs_core.upsets import Upset
 from ncs_core.words.results import headline
@@ -46,6 +48,7 @@ class Study:
     """An immutable value: every edit makes a new one.
 
     `limits` and `lowest_funded`, by default the second category, bound the portfolio, and take no part in learning.
+    `earlier` has past rounds of votes. `template`, None for the standard one, and `reasons` are for the letters.
     """
 
     name: str
@@ -57,6 +60,9 @@ class Study:
     scenarios: tuple[Scenario, ...] = ()
     limits: tuple[Limit, ...] = ()
     lowest_funded: str | None = None
+    earlier: Rounds = field(default_factory=dict, hash=False)
+    template: str | None = None
+    reasons: tuple[Reason, ...] = ()
 
     @classmethod
     def introductory(cls) -> Study:
@@ -117,6 +123,9 @@ class Study:
         """Where what-if changes start. With no rule, that is a blank one."""
         return Trial(self.table, self.last_model or blank_model(self.table))
 
+    def voting(self, ballots: Ballots | None = None) -> Voting:
+        return Voting(self.table, self.earlier, ballots or Ballots())
+
     def forced(self, model: Model) -> list[tuple[Upset, Upset]]:
         """For each boundary, Tmin and Tmax under the profiles of the rule on screen."""
         return forced_upsets(model, self.table, self.constraints, self.question.family)
@@ -173,7 +182,7 @@ class Study:
             return self
         renames = Renames.between(self.table, table, renamed or {})
 
-        def followed[Named: Constraint | Limit | Change](items: Iterable[Named]) -> tuple[Named, ...]:
+        def followed[Named: Constraint | Limit | Change | Reason](items: Iterable[Named]) -> tuple[Named, ...]:
             return tuple(renames.followed(each, table) for each in items)
 
         lowest = self.lowest_funded and renames.categories.get(self.lowest_funded, self.lowest_funded)
@@ -183,6 +192,8 @@ class Study:
             table=table,
             constraints=tuple(each for each in followed(self.constraints) if names_only_known(each, table)),
             limits=tuple(each for each in followed(self.limits) if names_only_known(each, table)),
+            earlier=renames.rounds(self.earlier),
+            reasons=followed(self.reasons),
             scenarios=tuple(Scenario(each.name, followed(each.changes)) for each in self.scenarios),
         )
         if not (self.result and self.last_model and (model := renames.carried(self.last_model, table))):

@@ -6,16 +6,18 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from pydantic import NonNegativeInt, TypeAdapter
+from pydantic import Field, NonNegativeInt, TypeAdapter
 
 from ncs_core.examples import intro_model
+from ncs_core.learning import Result
 from ncs_core.model import model_to_dict
 from ncs_core.model.reading import Entry, model_from_dict
 from ncs_core.problem import UNRATED, Table
+from ncs_core.room.votes import Ballots, Rounds, Vote, vote_codes
 from ncs_core.study.changes import Change, SetRating, SetScore
 from ncs_core.study.renaming import Renames
 from ncs_core.study.schema import RuleEntry, require
-from ncs_core.study.study import INTRODUCTION, Standing
+from ncs_core.study.study import INTRODUCTION, Standing, Study
 from ncs_core.tables.typed_input import score_text
 
 
@@ -47,6 +49,31 @@ def with_preference(study: dict[str, Any]) -> dict[str, Any]:
     """A study whose settings name no preference was learned as the closest rule, and goes on so."""
     settings = study.get("settings")
     return study | {"settings": {"prefer": "closest"} | settings} if isinstance(settings, dict) else study
+
+
+class _OldVotes(Entry):
+    """Before version 3, revealed votes too were kept beside the table."""
+
+    cast: dict[str, dict[str, str]]
+    revealed: list[str]
+    earlier: dict[str, tuple[dict[str, str], ...]] = Field(default_factory=dict)
+
+
+def from_old_votes(study: Study, document: dict[str, Any]) -> tuple[Study, Ballots]:
+    old = _OldVotes.model_validate(document)
+    rounds = {project: len(each) + 1 for project, each in old.earlier.items()}
+    cast = [Vote(name, p, rounds.get(p, 1), label) for name, own in old.cast.items() for p, label in own.items()]
+    shown = [each for each in cast if each.project in old.revealed]
+    return with_old_votes(study, shown, old.earlier), Ballots(tuple(old.cast), tuple(cast))
+
+
+def with_old_votes(study: Study, shown: Sequence[Vote], earlier: Rounds) -> Study:
+    """The revealed votes enter the table. The rule stays, and is only counted against their medians."""
+    table = study.table.with_votes(vote_codes(study.table, shown)) if shown else study.table
+    result = study.result
+    if study.model and result and not np.array_equal(table.lowest, study.table.lowest):
+        result = Result.of(study.model, table, result.lower_bound)
+    return replace(study, table=table, result=result, earlier=earlier)
 
 
 def _differences(own: Table, theirs: Table, renames: Renames) -> list[Change]:

@@ -9,7 +9,7 @@ from pathlib import PurePath
 from ncs_core.errors import InputError
 from ncs_core.formats import load_model, open_lincs
 from ncs_core.model import Model
-from ncs_core.room.votes import Ballots
+from ncs_core.study.dossier import Dossier
 from ncs_core.study.file import FORMAT, SUFFIX, study_from_json
 from ncs_core.study.study import LONGEST_NAME, Study
 from ncs_core.tables import table_csv
@@ -30,13 +30,13 @@ class Upload:
     model: Model | None = None
 
 
-def open_files(files: Mapping[str, bytes], current: Study) -> Upload | tuple[Study, Ballots]:
+def open_files(files: Mapping[str, bytes], current: Study) -> Upload | Dossier:
     """A table; a study file; lincs' files; or a saved model, with a table to sort or else for the `current` study's."""
     by_kind = {_kind(*file): file for file in files.items()}
     if "lincs" in by_kind:
         table, lincs_model = open_lincs(files)
         study = Study(study_name(by_kind.get("table", by_kind["lincs"])[0]), table)
-        return study.with_model(lincs_model) if lincs_model else study, Ballots()
+        return Dossier(study.with_model(lincs_model) if lincs_model else study)
     if len(by_kind) < len(files) or ("study" in by_kind and len(files) > 1):
         raise InputError("Open one table or one study file at a time, or a saved rule together with a table to sort.")
     if "study" in by_kind:
@@ -46,7 +46,7 @@ def open_files(files: Mapping[str, bytes], current: Study) -> Upload | tuple[Stu
         return Upload(study_name(by_kind["table"][0]), by_kind["table"][1], model)
     name = f"{current.name} with {study_name(by_kind['model'][0])}"[:LONGEST_NAME]
     if model and model.matches_columns(current.table):
-        return Study(name, current.table).with_model(model), Ballots()
+        return Dossier(Study(name, current.table).with_model(model))
     return Upload(name, table_csv(current.table), model)
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ncs_core.errors import InputError
+from ncs_core.methods import MERGES
 from ncs_core.problem import MAX_CATEGORIES, MAX_CRITERIA, MAX_MEMBERS, UNRATED, Table
 from ncs_core.tables.cell_reader import CellReader
 from ncs_core.tables.guess import categories_reading
@@ -14,7 +15,6 @@ from ncs_core.tables.numbers import Convention
 from ncs_core.tables.reviews import merged, project_rows
 from ncs_core.tables.scales import (
     IGNORE,
-    MERGES,
     Reading,
     Role,
     member_name,

@@ -9,9 +9,9 @@ from statistics import fmean, median, median_low
 import numpy as np
 
 from ncs_core.errors import InputError
+from ncs_core.methods import MERGES
 from ncs_core.problem import UNRATED, Criterion, Reviews, Table
 from ncs_core.tables.clutter import names_figure
-from ncs_core.tables.scales import MERGES
 from ncs_core.tables.sheet import Column, Sheet
 from ncs_core.tables.spelling import one_line
 from ncs_core.tables.typed_input import parse_score, score_text

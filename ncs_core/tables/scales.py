@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from ncs_core.errors import InputError
+from ncs_core.methods import MERGES
 from ncs_core.problem import Criterion, Direction
 from ncs_core.tables.spelling import one_line
 from ncs_core.tables.vocabulary import says_rating, star_count, star_label
@@ -16,7 +17,6 @@ IGNORE = "ignore"
 COMPUTED = "ignore (computed)"
 RATING_PREFIX, MEMBER_PREFIX, CRITERION_PREFIX = "rating:", "member:", "criterion:"
 GROUP_SUFFIX = "; group: "
-MERGES = ("mean", "median", "lowest", "highest")
 _REVIEWS = re.compile(rf"reviews(?: \(({'|'.join(MERGES)})\))?")
 _MEMBER_HEADER = re.compile(r"rating ?: ?(.+)", re.IGNORECASE)
 _DIRECTION = re.compile(r"(max|min|peak)(?:imi[sz]e)?(?: ?\(((?!.* < ).*)\))?", re.IGNORECASE)

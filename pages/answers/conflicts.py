@@ -23,7 +23,7 @@ def show_disagreements(study: Study, model: Model) -> None:
     if overruled:
         rows = table.take([*map(table.row, overruled)])
         ratings = {
-            "The committee gave": [*map(rows.rating_label, range(len(rows)))],
+            "Rated" if rows.provisional.any() else "The committee gave": [*map(rows.rating_label, range(len(rows)))],
             "The rule gives": model.assign(rows),
         }
         st.dataframe(pd.DataFrame(ratings), row_height=27, height=min(200, 38 + 27 * len(rows)), width="content")

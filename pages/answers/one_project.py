@@ -38,7 +38,8 @@ def show_project(study: Study, model: Model, bar: DeltaGenerator) -> None:
         verdict = "which this rule overrules" if project in study.question.overruled else "which this rule restores"
         if model.depends_on_missing(table)[row]:
             verdict = "which holds in this rule only for some values of its missing scores"
-        rated = f"The committee gave it {quoted(table.rating_label(row))}, {verdict}."
+        given = "The members' median is" if table.provisional[row] else "The committee gave it"
+        rated = f"{given} {quoted(table.rating_label(row))}, {verdict}."
         st.caption(escape_markdown(rated if table.rated[row] else "The committee has not rated it."))
         st.markdown(f"**Why, in this rule?** {escape_markdown(str(why))}")
         _show_ways_up(study, why)

@@ -2,6 +2,7 @@
 
 import html
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -61,12 +62,35 @@ def show_change_line(tab: Tab, desk: Desk) -> None:
             label = f"Try the way up: rate it {escape_markdown(held[1])}"
             hint = "The rule goes back to what it was before these scores."
             bound.action(f":primary[**{label}**]", actions.lift, *held, outcome.earlier, type="tertiary", help=hint)
+        if saved.before and saved.entry and not (drafting or refused):
+            with st.popover("Reason", icon=":material/edit_note:", type="tertiary", key=f"reason-{saved.entry}"):
+                ask_reason(desk, saved.entry, "line")
         _show_waiting_phones(desk)
+        _show_approval(desk)
         if study.fixed:
             st.badge("Fixed rule", icon=":material/push_pin:", color="orange", help=_FIXED)
             if study.learnable:
                 hint = "Let the rule follow the ratings again."
                 bound.action("Learn again", actions.learn_again, type="tertiary", help=hint)
+
+
+def ask_reason(desk: Desk, entry: int, place: str) -> None:
+    """For the record's entry of this number."""
+    name = f"reason-{place}-{desk.saved.id}-{entry}"
+    with st.form(name, border=False, clear_on_submit=True, width=420):
+        reason = st.text_input("Why was this done? It goes on the record.", key=f"{name}-text")
+        give = partial(desk.store.give_reason, desk.owner, desk.saved.id, entry, reason)
+        bound.submit("Add the reason", give, name=name, then=partial(st.toast, "The reason is on the record."))
+
+
+def _show_approval(desk: Desk) -> None:
+    if version := (dossier := desk.approvals()).version():
+        changes, about = dossier.changes, escape_markdown(str(version))
+        if changes:
+            hint = f"{about}. The differences are on the Round page, under Approve."
+            st.badge("Changed since approval", icon=":material/difference:", color="orange", help=hint)
+        else:
+            st.badge("Approved", icon=":material/verified:", color="green", help=about)
 
 
 def _show_waiting_phones(desk: Desk) -> None:
@@ -85,11 +109,10 @@ def _line(desk: Desk) -> str:
     saved, outcome = desk.saved, desk.outcome
     if saved.before is None:
         return f"{desk.study.name}: nothing has been changed yet."
-    done = {-1: "Undone: ", 0: "", 1: "Redone: "}[saved.travelled] + (saved.line or "An earlier edit.")
     same_question = saved.before.question == desk.study.question and saved.before.settings == desk.study.settings
     if outcome and not (same_question and saved.before.result == desk.study.result):
-        return f"{done} {outcome_sentences(outcome)}"
-    return done
+        return f"{saved.done} {outcome_sentences(outcome)}"
+    return saved.done
 
 
 @st.dialog("Go ahead?", dismissible=False)

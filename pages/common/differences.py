@@ -9,7 +9,7 @@ from ncs_core.study.changes import Change, SetThreshold, Trial
 from ncs_core.tables.typed_input import span_text
 from ncs_core.text import listed, quoted, some_of
 from ncs_core.words.changes import change_line
-from pages.common.widgets import escape_markdown
+from pages.common.widgets import escape_markdown, show_rows
 
 _LISTED = 8
 
@@ -47,4 +47,4 @@ def show_differences(change: Comparison) -> None:
         st.markdown(f":red[**Ratings that would break:**] {escape_markdown(some_of(change.broken, _LISTED))}")
     for frame in (change.moved, change.thresholds, change.coalitions):
         if len(frame):
-            st.dataframe(frame, hide_index=True, row_height=27, height=min(230, 38 + 27 * len(frame)))
+            show_rows(frame)

@@ -1,20 +1,22 @@
 """Download buttons. Each file is built when it is asked for, off the page's thread."""
 
-import re
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
+from ncs_core.saving import file_stems
 from ncs_core.server.access import DOWNLOADS
 from ncs_core.server.downloads import Download
 from ncs_core.study import Study
+from ncs_core.study.dossier import Dossier
 from ncs_core.study.file import SUFFIX
 from pages.common import services, session
 
 
 def download(label: str, name: str, suffix: str, build: Callable[[], bytes | str], key: str | None = None) -> None:
     """`name` is users' text, and is made safe as a file name."""
-    stem = re.sub(r"[^\w-]+", "-", name).strip("-")[:80] or "study"
+    stem = file_stems([name])[0]
     tab = session.tab()
     offer = Download((tab.desk or session.desk()).owner, stem + suffix, build)
     if earlier := tab.downloads.get((label, key)):
@@ -27,21 +29,26 @@ def study_download(name: str, build: Callable[[], bytes], key: str | None = None
     download("Study file", name, SUFFIX, build, key)
 
 
+def report_download(name: str, dossier: Callable[[], Dossier], key: str | None = None) -> None:
+    def report() -> str:
+        from ncs_core.report import html_report
+
+        return html_report(found := dossier(), time_limit=found.study.settings.time_limit)
+
+    download("Report (HTML)", name, "-report.html", report, key)
+
+
 def report_downloads(study: Study) -> None:
     """The report and the workbook, for a study that has a current model."""
     model = study.model
     if model is None:
         return
 
-    def report() -> str:
-        from ncs_core.report import html_report
-
-        return html_report(study, time_limit=study.settings.time_limit)
-
     def live_workbook() -> bytes:
         from ncs_core.report.workbook import workbook
 
         return workbook(study.table, model)
 
-    download("Report (HTML)", study.name, "-report.html", report)
+    desk = session.desk()
+    report_download(study.name, partial(desk.dossier, desk.saved))
     download("Workbook with live formulas (xlsx)", study.name, "-workbook.xlsx", live_workbook)

@@ -1,10 +1,11 @@
 """Small things that every page draws the same way."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from ncs_core.card.html import card_html
@@ -91,3 +92,9 @@ def pick_projects_from(table: Table, chosen: Sequence[str] = ()) -> list[str]:
 def name_width(names: Iterable[str]) -> int:
     """Pixels for a table's column of project names. A long name is cut, and leaves room for the scores."""
     return min(170, max(85, 20 + 7 * max(map(len, names), default=0)))
+
+
+def show_rows(rows: pd.DataFrame | Mapping[str, Sequence[str]], most: int = 230, **options: Any) -> None:
+    """A read-only table, no higher than its rows or than `most` pixels."""
+    frame = pd.DataFrame(rows)
+    st.dataframe(frame, hide_index=True, row_height=27, height=min(most, 38 + 27 * len(frame)), **options)

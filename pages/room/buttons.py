@@ -9,8 +9,8 @@ from pages.common import bound, services, session
 rooms = services.store.rooms
 
 
-def in_room(method: Callable[..., None]) -> Callable[..., None]:
-    """One of `rooms`' methods, for the study that is open now."""
+def in_room[T](method: Callable[..., T]) -> Callable[..., T]:
+    """One of the store's methods that take an owner and a study, for the study that is open now."""
     desk = session.desk()
     return partial(method, desk.owner, desk.saved.id)
 

@@ -6,7 +6,6 @@ import streamlit as st
 
 from ncs_core.model import Model
 from ncs_core.room.division import agreement_table, own_rule
-from ncs_core.room.votes import Ballots
 from ncs_core.study import Study
 from ncs_core.text import some_of
 from pages.common import work
@@ -15,8 +14,8 @@ from pages.common.widgets import escape_markdown, show_rule
 _NAMES_SHOWN = 12
 
 
-def show_division(study: Study, model: Model | None, votes: Ballots) -> None:
-    agreement = agreement_table(study.table, votes)
+def show_division(study: Study, model: Model | None) -> None:
+    agreement = agreement_table(study.voting())
     if agreement.empty:
         st.info("Once votes are revealed, this shows where the group agrees, and each participant's own rule.")
         return
@@ -26,18 +25,18 @@ def show_division(study: Study, model: Model | None, votes: Ballots) -> None:
     st.dataframe(agreement, hide_index=True, column_config={"Agreement": share})
     if model is None:
         return
-    name = st.selectbox("Compare a participant's rule with the group's", list(votes.cast))
+    name = st.selectbox("Compare a participant's rule with the group's", study.table.members)
     group, own = st.columns(2, border=True)
     with group:
         st.subheader("The group's rule", anchor=False)
         show_rule(model)
     with own:
-        _show_own_rule(study, votes, name)
+        _show_own_rule(study, name)
 
 
-def _show_own_rule(study: Study, votes: Ballots, name: str) -> None:
+def _show_own_rule(study: Study, name: str) -> None:
     st.subheader(f"{escape_markdown(name)}'s rule", anchor=False)
-    table = votes.table_of(name, study.table)
+    table = study.voting().table_of(name)
     if not table.rated.any():
         st.caption("None of their votes is revealed yet.")
         return

@@ -1,19 +1,20 @@
 """The participants' link, its QR code, and who has joined."""
 
-from urllib.parse import urlsplit
-
 import segno
 import streamlit as st
 
 from ncs_core.server.access import participant_link
-from ncs_core.server.launch import base_url, is_loopback, is_shared, reachable_hosts
+from ncs_core.server.launch import is_shared
 from ncs_core.store.rooms import Room
 from ncs_core.text import listed
+from pages.common import bound, session
+from pages.common.addresses import chosen_base, pick_base
 from pages.common.widgets import escape_markdown
 from pages.room.buttons import room_button, rooms
 
 
 def show_invitation(room: Room) -> None:
+    desk = session.desk()
     st.subheader("Invite", anchor=False)
     if not is_shared():
         st.info("Only this computer can reach the app. To let phones in, start it with `ncs app --share`.")
@@ -21,8 +22,7 @@ def show_invitation(room: Room) -> None:
         st.write("Participants scan a code, give a name and vote on their phones. They cannot change the study.")
         room_button("Open the room", rooms.invite, type="primary")
         return
-    bases = _bases()
-    link = participant_link(st.session_state.get("network") or bases[0], room.invitation)
+    link = participant_link(chosen_base(), room.invitation)
     st.image(segno.make(link).svg_inline(scale=6, light="#fff", omitsize=True), width=250)
     with st.container(key="invitation"):
         st.code(link, language=None, wrap_lines=True)
@@ -30,12 +30,11 @@ def show_invitation(room: Room) -> None:
         joined = f"**{len(room.present)} joined:** {escape_markdown(listed(room.present))}"
         st.markdown(joined if room.present else "Nobody has joined yet.")
     with st.popover("Link and participants", width="stretch"):
-        if len(bases) > 1:
-            st.selectbox("This computer's address", bases, key="network", help="Try another if phones cannot connect.")
+        pick_base()
         room_button("Replace the link", rooms.invite, help="The old one stops working. Votes stay.")
         room_button("Close the room", rooms.close, help="The link stops working. Votes stay.")
-        if name := st.selectbox("Remove a participant", list(room.votes.cast), index=None):
-            room_button("Remove them and their votes", rooms.dismiss, name)
+        if name := st.selectbox("Remove a participant", desk.study.voting(room.ballots).members, index=None):
+            bound.button("Remove them and their votes", desk.dismiss, desk.saved.id, name)
 
 
 def show_requests(room: Room) -> None:
@@ -48,12 +47,3 @@ def show_requests(room: Room) -> None:
             )
             room_button("Give the seat", rooms.answer, request, True, type="primary")
             room_button("Refuse", rooms.answer, request, False)
-
-
-def _bases() -> list[str]:
-    """The address in the facilitator's bar serves the phones too, unless it means 'this computer'."""
-    own = urlsplit(st.context.url or "")
-    if own.hostname and not is_loopback(own.hostname):
-        return [f"{own.scheme}://{own.netloc}"]
-    port = st.get_option("server.port")
-    return [base_url(host, port) for host in reachable_hosts(st.get_option("server.address") or "0.0.0.0")]

@@ -53,11 +53,11 @@ if voting.open:
         propose_next(study, room)
 if division.open:
     with division:
-        show_division(study, model, room.votes)
+        show_division(study, model)
 if report.open:
     with report:
         st.write(
-            "The **report** has the rule, its pictures and the reason for each rating; it opens offline and prints. "
+            "The **report** has the rule, the reason for each rating, the revealed votes and the record. "
             "The **workbook** sorts next year's projects without this app. "
             "The **study file** opens this study, hidden votes included, on another machine."
         )

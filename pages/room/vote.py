@@ -1,18 +1,22 @@
 """A participant's page, made for a phone."""
 
+from contextlib import suppress
 from functools import partial
 
 import streamlit as st
 
+from ncs_core.errors import InputError
+from ncs_core.problem import ASIDE
+from ncs_core.room.ballots import LONGEST_NAME
+from ncs_core.room.votes import Vote
 from ncs_core.store.database import StoreError
 from ncs_core.store.keys import Denied
 from ncs_core.store.rooms import Seat
-from ncs_core.store.seats import LONGEST_NAME, Request
+from ncs_core.store.seats import Request
 from pages.common import bound, services, session
 from pages.common.widgets import escape_markdown, show_error, show_rule
-from pages.room.spread import show_scores, show_spread
+from pages.room.spread import show_choices, show_scores, show_spread
 
-_FITS_ONE_ROW = 15  # characters
 rooms = services.store.rooms
 
 
@@ -37,27 +41,24 @@ def follow(shown: Seat | str) -> None:
         st.rerun()
 
 
-def ballot(seat: Seat, project: str) -> None:
-    table = seat.study.table
-    st.header(escape_markdown(project), anchor=False)
-    if seat.round > 1:
-        st.markdown(f"**Round {seat.round}**")
-    show_scores(table, project)
-    if seat.revealed:
-        st.info(
-            f"The voting has ended. {f'Your vote: {escape_markdown(seat.vote)}.' if seat.vote else 'You did not vote.'}"
-        )
-        if seat.spread:
-            show_spread(seat.spread)
-        return
-    with st.container(key="ballot", horizontal=len("".join(table.categories)) <= _FITS_ONE_ROW, gap="xsmall"):
-        for label in table.categories:
-            kind = "primary" if label == seat.vote else "secondary"
-            bound.button(escape_markdown(label), rooms.vote, *credentials(), project, label, type=kind, width="stretch")
-    if seat.vote:
-        st.success(f"Your vote: {escape_markdown(seat.vote)}. You can change it until the votes are revealed.")
+def ballot(seat: Seat, vote: Vote) -> None:
+    table, own, cast = seat.study.table, escape_markdown(vote.label), partial(rooms.vote, *credentials(), vote.project)
+    st.header(escape_markdown(vote.project), anchor=False)
+    if vote.round > 1:
+        st.markdown(f"**Round {vote.round}**")
+    show_scores(table, vote.project)
+    if seat.spread:
+        did = "You stood aside." if vote.aside else f"Your vote: {own}." if own else "You did not vote."
+        st.info(f"The voting has ended. {did}")
+        show_spread(seat.spread)
+    elif seat.study.voting().shown(vote.member, vote.project) == ASIDE:
+        st.info("You stood aside from this project.")
     else:
-        st.caption("Tap your rating. Nobody sees it until the facilitator reveals the votes.")
+        show_choices(table, vote, cast, partial(cast, ""))
+        if own:
+            st.success(f"Your vote: {own}. You can change it until the votes are revealed.")
+        elif not vote.aside:
+            st.caption("Tap your rating. Nobody sees it until the facilitator reveals the votes.")
 
 
 def show_request(request: Request) -> None:
@@ -97,8 +98,11 @@ with st.container(horizontal_alignment="center"), st.container(width=520):
                 st.warning(
                     "The facilitator has turned to another study. Keep this page open: they can bring you along."
                 )
-        if seat.project:
-            ballot(seat, seat.project)
+        if not seat.present:  # they came by their personal link
+            with suppress(InputError, StoreError):
+                rooms.join(*credentials(), seat.name)
+        if seat.vote:
+            ballot(seat, seat.vote)
         else:
             st.info("You are in. The first project will appear here.")
         with st.expander("The group's rule so far"):
@@ -107,3 +111,5 @@ with st.container(horizontal_alignment="center"), st.container(width=520):
                 show_rule(seat.study.model)
             else:
                 st.caption("There is no rule at the moment.")
+    if session.visitor().link:
+        st.page_link("pages/round/member.py", label="Your own ballot", icon=":material/arrow_back:")

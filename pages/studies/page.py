@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from ncs_core.store.store import Listing
+from ncs_core.study.file import study_to_json
 from ncs_core.study.study import LONGEST_NAME
 from ncs_core.text import counted
 from pages.common import bound, session
@@ -31,10 +32,10 @@ def show_study(listing: Listing) -> None:
         name = st.text_input("New name", listing.name, max_chars=LONGEST_NAME)
         bound.submit("Save the name", partial(desk.store.rename, desk.owner, number, name), name=f"rename-{number}")
     bound.button("Copy", desk.copy, number)
-    build = desk.file if is_open else partial(desk.store.export, desk.owner, number)
+    build = desk.file if is_open else lambda: study_to_json(desk.store.dossier(desk.owner, number))
     study_download(listing.name, build, key=f"file-{number}")
     with st.popover("Delete"):
-        st.write("Its table, history and votes go too. This cannot be undone.")
+        st.write("Its table, history, votes, record and approved versions go too. This cannot be undone.")
         bound.button("Delete for good", desk.delete, number)
 
 

@@ -10,8 +10,9 @@ import streamlit as st
 from ncs_core.errors import InputError
 from ncs_core.examples import EXAMPLES, example
 from ncs_core.model import Model
-from ncs_core.room.votes import Ballots
 from ncs_core.study import Study
+from ncs_core.study.dossier import Dossier
+from ncs_core.study.next_round import next_round
 from ncs_core.study.uploads import Upload, open_files
 from ncs_core.tables import Sheet, empty_table, read_sheet, sheet_names
 from ncs_core.tables.files import is_unicode
@@ -49,17 +50,23 @@ def open_dialog() -> None:
             with reporting():
                 _open(files, [])
             return
-        tabs = st.tabs(["A file", "Paste", "An example", "An empty table"], key=dialogs.key("source"))
-        for tab, draw in zip(tabs, (_from_files, _from_paste, _from_example, _from_nothing), strict=True):
+        sources = {"A file": _from_files, "Paste": _from_paste}
+        if last := dialogs.current().memory.get("last round"):
+            st.text(f"Next year's table. It starts under the rule of {last.study.name}. {last.version()}.")
+        else:
+            sources |= {"An example": _from_example, "An empty table": _from_nothing}
+        for tab, draw in zip(st.tabs(list(sources), key=dialogs.key("source")), sources.values(), strict=True):
             with tab, reporting():
                 draw()
 
 
-def _start_button(label: str, name: str, make: Callable[[], Study], votes: Ballots | None = None, **look: Any) -> None:
+def _start_button(label: str, name: str, make: Callable[[], Study | Dossier], **look: Any) -> None:
     desk, dialog = session.desk(), dialogs.current()
 
     def start() -> None:
-        return desk.resume(make()) if "given" in dialog.memory and votes is None else desk.create(make(), votes)
+        if isinstance(new := make(), Dossier):
+            return desk.create(new, "Opened here as a new study.")
+        return desk.resume(new) if "given" in dialog.memory else desk.create(new)
 
     bound.submit(label, start, name=name, form=False, then=dialog.close, **look)
 
@@ -79,7 +86,7 @@ def _from_files() -> None:
 def _open(files: dict[str, bytes], ids: list[str]) -> None:
     opened = dialogs.kept("files", ids, lambda: open_files(files, session.current_study()))
     if not isinstance(opened, Upload):
-        _offer(opened[0], "file", opened[1])
+        _offer(opened, "file")
         return
     content, sheet, encoding = opened.content, None, None
     if len(sheets := dialogs.kept("sheets", ids, lambda: sheet_names(io.BytesIO(content)))) > 1:
@@ -107,8 +114,10 @@ def _from_paste() -> None:
 def _review(origin: str, name: str, sheet: Sheet, version: object, model: Model | None = None) -> None:
     current, key = session.current_study(), dialogs.key(f"{origin}-{hash(version)}")
     label = "Sort it with the rule on screen, instead of learning a new one"
-    on_screen = not model and current.model and st.toggle(label, key=dialogs.key(f"sort-{origin}"))
-    model, top = current.model if on_screen else model, st.container()
+    last: Dossier | None = dialogs.current().memory.get("last round")
+    approved = last and last.version()
+    on_screen = not (model or approved) and current.model and st.toggle(label, key=dialogs.key(f"sort-{origin}"))
+    model, top = approved.model if approved else current.model if on_screen else model, st.container()
     try:
         table = matched_table(sheet, model, key, top) if model else reviewed_table(sheet, key, top)
     except InputError as error:
@@ -117,17 +126,19 @@ def _review(origin: str, name: str, sheet: Sheet, version: object, model: Model 
         return
     if table is not None:
         study = Study(name, table, current.settings) if on_screen else Study(name, table)
+        study = study.with_model(model) if model else study
         with top:
-            _offer(study.with_model(model) if model else study, origin)
+            _offer(next_round(last, approved, name, table) if last and approved else study, origin)
 
 
-def _offer(study: Study, origin: str, votes: Ballots | None = None) -> None:
-    table = study.table
+def _offer(new: Study | Dossier, origin: str) -> None:
+    table = (study := Dossier.of(new).study).table
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(key="open-it" if origin == "file" else None, width="content"):
-            _start_button("Open it", origin, lambda: study, votes, type="primary")
+            _start_button("Open it", origin, lambda: new, type="primary")
         size = f"{counted(len(table), 'project')} ({table.rated.sum():,} rated)"
         parts = [size, counted(len(table.criteria), "criterion", "criteria"), f"{len(table.categories)} categories"]
+        parts += [counted(len(table.members), "member")] if table.members else []
         about = (
             f"{listed([*parts, 'a rule'] if study.model else parts)}. Projects: {some_of(table.names, 2) or 'none'}."
         )

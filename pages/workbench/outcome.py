@@ -70,6 +70,8 @@ def _findings(study: Study, result: Result, broken: list[Constraint]) -> list[st
         findings.append("**The search was cut short,** by Stop or by the time limit in Settings.")
     if study.proof_due:
         findings.append("*Still searching for a closer rule.*")
+    if medians := int(study.table.provisional.sum()):
+        findings.append(f"**Members' medians** stand in for {counted(medians, 'rating')} of the committee.")
     if result.overruled:
         findings.append(f":red[**Overruled (≠):**] {escape_markdown(some_of(result.overruled, _NAMED))}.")
     if broken:

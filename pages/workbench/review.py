@@ -13,7 +13,7 @@ from ncs_core.problem import MAX_CATEGORIES, Table
 from ncs_core.study.columns import ColumnChoice
 from ncs_core.tables import Reading, Role, Sheet, build_table, read_columns
 from ncs_core.tables.matching import Matches, matched_columns, table_like
-from ncs_core.tables.read import reading_notes, with_scales
+from ncs_core.tables.read import panel_notes, reading_notes, with_scales
 from ncs_core.tables.scales import IGNORE, RATING_PREFIX, ordered
 from ncs_core.text import listed, some_of
 from pages.common.widgets import escape_markdown
@@ -41,7 +41,9 @@ def reviewed_table(sheet: Sheet, key: str, top: DeltaGenerator) -> Table | None:
         _wait(top, f"Answer for {listed(waiting)} first.", key)
         return None
     corrected = list(map(ColumnChoice.applied_to, choices, readings, strict=True))
-    return dialogs.kept(f"{key} table", corrected, lambda: build_table(sheet, corrected))
+    table = dialogs.kept(f"{key} table", corrected, lambda: build_table(sheet, corrected))
+    _show_notes(notes, panel_notes(sheet, corrected, table))
+    return table
 
 
 def matched_table(sheet: Sheet, model: Model, key: str, top: DeltaGenerator) -> Table | None:

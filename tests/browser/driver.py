@@ -244,6 +244,12 @@ def open_room(page: Page) -> str:
     return participant_link(page)
 
 
+def go_to_step(page: Page, step: str) -> None:
+    """On the Round page."""
+    page.get_by_role("radio", name=step, exact=True).click()
+    wait_idle(page)
+
+
 def participant_link(page: Page) -> str:
     return page.locator(".st-key-invitation code").inner_text().strip()
 

@@ -26,10 +26,14 @@ class Stored:
     def room(self):
         return self.store.rooms.room(self.owner, self.saved.id)
 
+    @property
+    def dossier(self):
+        return self.store.dossier(self.owner, self.saved.id)
+
     def rating(self, project):
         table = self.study.table
-        return table.rating_label(table.row(project))
+        return table.decision_label(table.row(project))
 
-    def open(self, study, path="", votes=None):
-        self.store.create(self.owner, study, votes)
+    def open(self, study, path=""):
+        self.store.create(self.owner, study)
         driver.visit(self.page, f"{self.server.url}/{path}")

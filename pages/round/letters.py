@@ -1,0 +1,129 @@
+"""The letters: the reasons that they lack, the template, a preview, and the files."""
+
+import html
+from functools import partial
+
+import streamlit as st
+
+from ncs_core.letters import Letter, letter_files, letters_of, mail_merge
+from ncs_core.letters.template import FIELDS, STANDARD, checked_template
+from ncs_core.saving import zipped
+from ncs_core.study import panel_actions
+from ncs_core.study.dossier import Dossier
+from ncs_core.study.record import reason_for
+from ncs_core.text import counted, listed, quoted, some_of
+from pages.answers.opening import study_with_model
+from pages.common import bound, session, work
+from pages.common.downloads import download
+from pages.common.widgets import escape_markdown
+
+_AS_IT_STANDS = "The study as it stands"
+
+
+def show_letters() -> None:
+    left, right = st.columns(2, gap="large")
+    with left:
+        top = st.container()
+        dossier = _chosen_version()
+        letters = work.answer(letters_of, dossier, label="Drafting the letters")
+        lacking = [each.project for each in letters or () if each.lacks_reason]
+        with top:
+            if letters:
+                lack = (
+                    f"{len(lacking):,} still {'lacks' if len(lacking) == 1 else 'lack'} a reason"
+                    if lacking
+                    else "all ready"
+                )
+                st.header(f"{counted(len(letters), 'letter')}, {lack}", anchor=False)
+        with st.container(key="lacking"):
+            if lacking:
+                st.warning(
+                    f"The committee departed from the rule on {escape_markdown(some_of(lacking, 12))}. "
+                    "Until each has its reason, its letter is kept apart from the others."
+                )
+        with st.container(horizontal=True):
+            if letters:
+                download(
+                    "Word letters (zip)", dossier.study.name, "-letters.zip", lambda: zipped(letter_files(letters))
+                )
+                download("Mail merge (xlsx)", dossier.study.name, "-mail-merge.xlsx", partial(mail_merge, letters))
+        _edit_template(dossier)
+    with right:
+        if letters:
+            _show_one(letters, lacking)
+
+
+def _chosen_version() -> Dossier:
+    desk = session.desk()
+    dossier = desk.approvals()
+    if not (latest := dossier.version()):
+        st.info("These letters say that they are drafts. Approve a version first, under **Approve**.")
+    else:
+        choices = {str(each): each for each in reversed(dossier.versions)}
+        changes = dossier.changes
+        options = [*choices, *([_AS_IT_STANDS] if changes else [])]
+        chosen = st.selectbox("The letters come from", options, key=f"letters-of-{desk.saved.id}-{len(choices)}")
+        if changes and choices.get(chosen) == latest:
+            st.caption(f"They leave out the {counted(len(changes), 'difference')} since then.")
+        if chosen in choices:
+            return dossier.as_approved(choices[chosen])
+    study_with_model()
+    return desk.approvals()
+
+
+def _edit_template(dossier: Dossier) -> None:
+    study, act = dossier.study, session.actor()
+    with st.expander("The template"), st.form(f"template-{hash(study.template)}", border=False):
+        text = st.text_area("Template", study.template or STANDARD, height=330, label_visibility="collapsed")
+        fields = [
+            *(f"{{{name}}} {what}" for name, what in FIELDS.items()),
+            *(f"{{{name}}}" for name in study.table.extras),
+        ]
+        st.caption(escape_markdown(f"The fields: {listed(fields)}."))
+        with st.container(horizontal=True):
+            bound.submit(
+                "Save the template",
+                lambda: act(panel_actions.set_template, checked_template(text, study.table)),
+                type="primary",
+            )
+            if study.template:
+                bound.submit("Use the standard one", partial(act, panel_actions.set_template, None))
+
+
+def _show_one(letters: list[Letter], lacking: list[str]) -> None:
+    desk = session.desk()
+    by_name = {each.project: each for each in sorted(letters, key=lambda each: not each.departs)}
+    place: dict[str, str] = st.session_state.setdefault(f"letter-{desk.saved.id}", {})
+    if place.get("project") not in by_name:
+        place["project"] = (lacking or list(by_name))[0]
+    letter, names, show = by_name[place["project"]], list(by_name), partial(place.__setitem__, "project")
+    st.selectbox(
+        "The letter on",
+        names,
+        names.index(letter.project),
+        lambda name: f"{name}: {by_name[name].decision}" + (" (lacks a reason)" if by_name[name].lacks_reason else ""),
+        key=bound.value(("letter", *lacking), letter.project, show),
+    )
+    if letter.departs:
+        _ask_reason(letter)
+        if not letter.lacks_reason and lacking:
+            bound.button(f"Next without a reason: {escape_markdown(lacking[0])}", show, lacking[0], type="primary")
+    else:
+        with st.expander("Add the committee's own words"):
+            _ask_reason(letter)
+    st.html(f'<div class="letter">{html.escape(letter.text)}</div>')
+
+
+def _ask_reason(letter: Letter) -> None:
+    desk, table = session.desk(), letter.table
+    noted = "" if letter.reason or not letter.departs else reason_for(desk.dossier().record, letter.project)
+    label = f"Why {quoted(letter.decision)}" + (
+        f", where the rule gives {quoted(letter.verdict)}" if letter.departs else ""
+    )
+    with st.form(f"why-{hash((letter.project, letter.decision, letter.reason, noted))}", border=False):
+        text = st.text_area(escape_markdown(f"{label}? The applicant reads this."), letter.reason or noted, height=80)
+        if noted:
+            st.caption("This is the reason on the record. It enters the letter once you save it.")
+        others = (*table.names, *table.members)
+        give = partial(session.actor(), panel_actions.give_reason, letter.project, letter.decision, text, others)
+        bound.submit("Save the reason", give, type="primary" if letter.lacks_reason else "secondary")
