@@ -40,7 +40,7 @@ _HOMES = {
     "learning": ("Result", "Status", "as_votes", "dimacs", "learn"),
     "letters": ("compose_letters", "write_letters"),
     "room.ballots": ("write_ballots",),
-    "study.file": ("load_study",),
+    "study.file": ("load_study", "save_study"),
     "model": ("Model",),
     "problem": ("Table",),
     "tables": ("join_table", "read_table", "write_table"),

@@ -12,7 +12,8 @@ from ncs_core.budget import Budget
 from ncs_core.model import Model
 from ncs_core.problem import Table
 
-# A bit that a rating would teach counts as much as this many categories between two votes.
+# A bit that a rating would teach counts as much as this many categories between two votes, or twice as many
+# between the members' median and the rule.
 _A_BIT = 0.5
 
 
@@ -48,14 +49,17 @@ def agenda_of(question: Question, *, budget: Budget) -> Agenda:
     votes = counts.sum(axis=1)
     apart = (counts @ abs(levels[:, None] - levels) * counts).sum(axis=1) / (votes * (votes - 1)).clip(1)
     teach = Survey(question, budget).lessons(rows) if len(rows) else np.zeros(0)
+    verdicts = model.sort(table.scores[rows])
+    against = table.rated[rows] * abs(verdicts - verdicts.clip(table.lowest[rows], table.highest[rows]))
+    urgency = (apart + against / 2) / _A_BIT + teach
     columns = {
         "median": list(map(table.rating_label, rows.tolist())),
-        "rule": [table.categories[level] for level in model.sort(table.scores[rows])],
+        "rule": [table.categories[level] for level in verdicts],
         "apart": apart,
         "teach": teach,
     }
     frame = pd.DataFrame(columns, pd.Index(table.names_of(rows), name=table.name_header))
-    return Agenda(agreed, frame.iloc[np.lexsort([frame.index.to_numpy(dtype=str), -(apart / _A_BIT + teach).round(9)])])
+    return Agenda(agreed, frame.iloc[np.lexsort([frame.index.to_numpy(dtype=str), -urgency.round(9)])])
 
 
 def discussion_order(question: Question, *, budget: Budget) -> list[str]:

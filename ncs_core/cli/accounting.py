@@ -8,7 +8,7 @@ import click
 
 from ncs_core.cli import options
 from ncs_core.cli.options import FILE, FOLDER, budget_of, open_dossier, open_study, show, solved, verb
-from ncs_core.cli.panel import by, records, save_study, study_output
+from ncs_core.cli.panel import by, records, study_output, write_study
 from ncs_core.errors import InputError
 
 
@@ -19,7 +19,7 @@ from ncs_core.errors import InputError
 @by
 def approve(name: str, output: Path, who: str, **given: Any) -> None:
     """Freeze the table and its rule as the version NAME."""
-    save_study(output, options.solved_dossier(given)[0].approved(name, who))
+    write_study(output, options.solved_dossier(given)[0].approved(name, who))
 
 
 @verb()
@@ -90,7 +90,7 @@ def next_round(study: Path, table: Path, output: Path, **given: Any) -> None:
     if (version := last.version(given["version"])) is None:
         raise InputError(f"{study} has no approved version. Use `ncs approve` first.")
     new = read_table(table, like=version.model, merge=given["merge"], **options.reading_choices(given))
-    save_study(output, next_round(last, version, table.stem, new))
+    write_study(output, next_round(last, version, table.stem, new))
 
 
 @verb()
@@ -110,7 +110,7 @@ def compare(other: Path, pool: Path | None, **given: Any) -> None:
     lines += ["", found.verdicts.to_string(index=False)] if len(found.verdicts) else []
     show(vars(found) | {"verdicts": records(found.verdicts), "changed": found.changed}, lines, given)
     if pool:
-        save_study(pool, pooled(first, second))
+        write_study(pool, pooled(first, second))
 
 
 VERBS = [approve, record, letters, next_round, compare]

@@ -8,7 +8,6 @@ import click
 from ncs_core.cli import options
 from ncs_core.cli.options import FILE, FOLDER, OUTPUT, budget_of, open_dossier, open_study, show, solved, verb
 from ncs_core.errors import InputError
-from ncs_core.saving import save
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -19,15 +18,15 @@ study_output = click.option("-o", "--output", type=OUTPUT, required=True, help="
 by = click.option("--by", "who", default="Facilitator", show_default=True, help="The name on the record.")
 
 
-def save_study(path: Path, dossier: Dossier) -> None:
+def write_study(path: Path, dossier: Dossier) -> None:
     from dataclasses import replace
 
-    from ncs_core.study.file import study_to_json
+    from ncs_core.study.file import save_study
 
     if path.suffix.lower() != ".json":
         raise InputError(f"Name the study file .ncs.json, not {path.name!r}.")
     study = options.settled(dossier.study)
-    save(path, study_to_json(replace(dossier, study=study)))
+    save_study(replace(dossier, study=study), path)
     click.echo(f"{path}: {study.headline}.", err=True)
 
 
@@ -49,7 +48,7 @@ def join(files: tuple[Path, ...], output: Path, who: str, **given: Any) -> None:
     edit = join_files(dossier.study, {str(path): read_sheet(path, encoding=given["encoding"]) for path in files})
     click.echo(" ".join([edit.line, *edit.objections]))
     dossier = dossier.after(edit, who)
-    save_study(output, dossier)
+    write_study(output, dossier)
 
 
 @verb()
@@ -125,7 +124,7 @@ def agenda(adopt: Path | None, who: str, **given: Any) -> None:
         given,
     )
     if adopt:
-        save_study(adopt, dossier.after(adopt_agreed(study, found.agreed), who))
+        write_study(adopt, dossier.after(adopt_agreed(study, found.agreed), who))
 
 
 @verb()
@@ -143,7 +142,7 @@ def rate(ratings: tuple[tuple[str, str], ...], reason: str, output: Path, who: s
         if (edit := actions.rate(dossier.study, project, label)).objections:
             raise InputError("Nothing was changed. Unlock the rating first.", edit.objections)
         dossier = dossier.after(edit, who, reason)
-    save_study(output, dossier)
+    write_study(output, dossier)
 
 
 VERBS = [join, ballots, reviews, members, agenda, rate]

@@ -4,7 +4,7 @@ from importlib.resources import files
 
 from ncs_core.model import Model
 from ncs_core.problem import Criterion, Table, stars
-from ncs_core.tables import read_table
+from ncs_core.tables import build_table, read_columns, read_sheet
 from ncs_core.upsets import Roots, coalition
 
 EXAMPLES = {
@@ -12,13 +12,14 @@ EXAMPLES = {
     "committee": "A city committee",
     "committee-conflicts": "The same committee, contradicting itself",
     "panel": "A funding panel",
+    "round": "The same panel before it meets, with reviewers and members",
 }
 
 
 def example(name: str) -> Table:
     """One of `EXAMPLES`."""
     with (files(__name__) / f"{name}.csv").open("rb") as source:
-        return read_table(source)
+        return build_table(sheet := read_sheet(source), read_columns(sheet))
 
 
 def intro_model() -> Model:

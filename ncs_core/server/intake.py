@@ -28,6 +28,8 @@ def take_files(desk: Desk, number: int, files: Mapping[str, bytes], notes: list[
         except InputError as error:
             faults += [f"{name}: {line}" for line in (error.summary, *error.details)]
     if tables and not faults:
+        before = desk.study.table
         desk.act(number, panel_actions.join_files, tables)
+        notes.append("The table already has all of that." if desk.study.table == before else desk.saved.line)
     if faults:
         raise InputError("Not every file could be read.", [*faults, *(f"{name}: Add it again." for name in tables)])

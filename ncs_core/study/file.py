@@ -16,6 +16,7 @@ from ncs_core.model import model_to_dict
 from ncs_core.model.reading import damaged, model_from_dict
 from ncs_core.problem import Table
 from ncs_core.room.votes import Ballots
+from ncs_core.saving import save
 from ncs_core.study.changes import Scenario, SetRule
 from ncs_core.study.dossier import Dossier, Version
 from ncs_core.study.renaming import names_only_known
@@ -63,6 +64,11 @@ def load_study(path: str | PathLike[str]) -> Dossier:
         return study_from_json(Path(path).read_bytes())
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def save_study(dossier: Dossier, path: str | PathLike[str]) -> None:
+    """Write the study file, which `load_study` and the app open."""
+    save(path, study_to_json(dossier))
 
 
 def study_from_json(content: bytes | str) -> Dossier:

@@ -31,7 +31,7 @@ def join_files(study: Study, sheets: Mapping[str, Sheet]) -> Edit:
             raise InputError(f"{name}: {error.summary}", error.details) from None
     files = some_of(list(sheets), _NAMED)
     if new == old:
-        raise InputError(f"The table already has all that is in {files}.")
+        return Edit(study, f"The table already has all that is in {files}.")
     votes = old.with_members(new.members).votes
     counts = {
         "member's rating": ((votes != UNRATED) & (votes != new.votes)).sum(),

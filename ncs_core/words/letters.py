@@ -55,7 +55,7 @@ def improvement_sentence(model: Sorter, scores: np.ndarray, level: int, better: 
         for each, old in zip(model.criteria, scores, strict=True)
         if each.name in better
     ]
-    return f"Under this rule, the smallest improvement that would have led to {label} is a score of {listed(moves)}."
+    return f"Under this rule, the smallest improvement that would have led to {label} is to score {listed(moves)}."
 
 
 def reason_sentence(reason: str, *, departs: bool) -> str:

@@ -58,6 +58,9 @@ if (!window.pointerGuarded) {
     if (closing || dirty) entered(closing);
   });
 
+  // A comment is sent when its box is left, so leaving the page must count as that.
+  listen("visibilitychange", () => document.hidden && document.querySelector(".st-key-own-vote textarea:focus")?.blur());
+
   listen("click", (event) => {
     if (!event.isTrusted) return;
     const control = event.target.closest(`${ACTS} button, a[data-testid$="Link"], a[data-testid$="NavLink"]`);

@@ -44,10 +44,12 @@ def show_choices(table: Table, vote: Vote, rate: Callable[[str], None], stand_as
     known = f"{vote.project} {vote.round}"
     if vote.aside:
         st.info("You stand aside from this project.")
-        bound.button("Rate it after all", stand_aside, False, name=known, type="tertiary")
+        bound.button("Rate it after all", stand_aside, False, name=known)
         return
     with st.container(key="ballot", horizontal=len("".join(table.categories)) <= _FITS_ONE_ROW, gap="xsmall"):
         for label in table.categories:
             chosen: dict[str, Any] = {"type": "primary", "icon": ":material/check:"} if label == vote.label else {}
             bound.button(escape_markdown(label), rate, label, name=known, width="stretch", **chosen)
-    bound.button("I have an interest: stand aside", stand_aside, True, name=known, type="tertiary")
+    bound.button(
+        "I have an interest: stand aside", stand_aside, True, name=known, icon=":material/front_hand:", type="tertiary"
+    )

@@ -40,7 +40,12 @@ def show_agenda() -> None:
                 help=_AGREED,
                 width="content",
             )
-            bound.action("Adopt them together", panel_actions.adopt_agreed, agreed, type="primary")
+            bound.action(
+                "Adopt them together" if len(agreed) > 1 else "Adopt it",
+                panel_actions.adopt_agreed,
+                agreed,
+                type="primary",
+            )
         with st.expander("Which ones"):
             _show(pd.DataFrame({"Project": list(agreed), "Rating": list(agreed.values())}), voting)
     found = work.answer(agenda_of, study.question, label="Ordering the rest")
@@ -77,9 +82,10 @@ def show_members() -> None:
         return
     study, model = study_with_model()
     frame = members_of(study.table, model).rename(columns=str.capitalize)
+    frame["Agreement"] *= 100
     config = {
         "Agreement": st.column_config.ProgressColumn(
-            "Agreement with the rule", format="percent", min_value=0, max_value=1
+            "Agreement with the rule", format="%.0f%%", min_value=0, max_value=100
         ),
         "Leniency": st.column_config.NumberColumn(format="%+.2f"),
     }

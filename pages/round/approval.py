@@ -74,6 +74,8 @@ def _ask(desk: Desk, model: Model, earlier: int) -> None:
     }
     st.markdown("\n".join(f"- {fact}: **{count:,}**" for fact, count in facts.items() if count))
     with st.form(f"approve-{earlier}"):
-        name = st.text_input("The version's name", f"Version {earlier + 1}", max_chars=LONGEST_NAME)
+        name = st.text_input(
+            "The version's name", f"Revision {earlier}" if earlier else "Final", max_chars=LONGEST_NAME
+        )
         st.caption("It freezes the table, the ratings and the rule. You can go on editing, and approve again.")
         bound.submit("Approve", partial(in_room(desk.store.approve), study, name), type="primary")

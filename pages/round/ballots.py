@@ -64,9 +64,9 @@ def _show_progress(voting: Voting) -> None:
     desk, frame = session.desk(), progress(voting)
     finished = frame["Done"] == frame["Projects"]
     st.header(f"{finished.sum()} of {counted(len(frame), 'member')} finished", anchor=False)
-    frame.insert(1, "Progress", frame["Done"] / frame["Projects"].clip(lower=1))
+    frame.insert(1, "Progress", 100 * frame["Done"] // frame["Projects"].clip(lower=1))
     frame.insert(2, "Finished", finished.map({True: "✓", False: ""}))
-    config = {"Progress": st.column_config.ProgressColumn(format="percent", min_value=0, max_value=1)}
+    config = {"Progress": st.column_config.ProgressColumn(format="%d%%", min_value=0, max_value=100)}
     show_rows(frame, 450, column_config=config)
     with st.container(horizontal=True, vertical_alignment="center"):
         hidden = len(voting.hidden)

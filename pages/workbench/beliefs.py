@@ -17,7 +17,7 @@ Reader = Callable[[], Constraint]
 def show_beliefs(study: Study) -> None:
     act = session.actor()
     kinds = {"Required criterion": _required, "Threshold": _threshold, "One pass mark": _same_threshold}
-    kinds |= {"So many of a group": _at_least, "Coalition": _coalition, "Weights": _heavier}
+    kinds |= {"Group": _at_least, "Coalition": _coalition, "Weights": _heavier}
     kind = st.radio("What does the committee believe? Every learned rule will keep to it.", kinds, horizontal=True)
     if kind == "Weights" and not study.settings.additivity:
         st.info("Only a rule with weights has any to compare. Choose **Points** under Settings first.")

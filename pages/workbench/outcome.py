@@ -78,7 +78,10 @@ def _findings(study: Study, result: Result, broken: list[Constraint]) -> list[st
         findings.append(f":red[**Broken:**] {escape_markdown(some_of([f'“{each}”' for each in broken], 2))}.")
     if result.conflict and not study.many_conflicts:
         together = {1: "", 2: "both "}.get(len(result.conflict), "all ")
-        findings.append(f"**Why:** {escape_markdown(some_of(result.conflict, 2 * _NAMED))} cannot {together}hold.")
+        names = [name for name in result.conflict if name in study.table]
+        beliefs = [f"“{each}”" for each in result.conflict if each not in names]
+        beliefs = [counted(len(beliefs), "belief")] if len(beliefs) > 1 else beliefs
+        findings.append(f"**Why:** {escape_markdown(some_of(names + beliefs, 2 * _NAMED))} cannot {together}hold.")
     findings += map(escape_markdown, caveats(result))
     if result.model is None:
         findings.append("Turn off **Strict** in Settings to get the best fit.")
