@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from benchmarks import accuracy, browser, features, limits, public, speed, study
+from benchmarks import accuracy, browser, features, limits, panel, public, speed, study
 
 PAGES = sorted((Path(__file__).resolve().parents[1] / "docs").glob("*.md"))
 BENCHMARKS = {
@@ -25,6 +25,9 @@ BENCHMARKS = {
     "rows": features.rows,
     "browser": browser.actions,
     "room": browser.room,
+    "members": panel.members,
+    "years": panel.years,
+    "round": panel.times,
     "limits": limits.refusals,
     "study": study.recorded,
     "growth": study.growth,

@@ -25,7 +25,7 @@ from tests.browser.server import Server
 _MORE_SIZES = {"25+35 × 8": (8, 25, 35, 2), "60×8": (8, 60, 0, 2), "100,000 × 9": (9, 100_000, 0, 4)}
 
 # The page notes when the user acts and when its last run ends, so that the driver's own delays do not count.
-_STOPWATCH = """
+STOPWATCH = """
 const watch = window.watch = {};
 for (const kind of ['pointerup', 'keydown']) addEventListener(kind, () => { watch.acted = performance.now() }, true);
 const busy = '[data-stale="true"], [data-testid="stSkeleton"], [class*="st-key-working-"]';
@@ -40,7 +40,7 @@ new MutationObserver(changes => {
 """
 
 
-def _repaint(page: Page, act: Callable[[], object]) -> float:
+def repaint(page: Page, act: Callable[[], object]) -> float:
     """From the last click or key of `act` to the last change of the page."""
     act()
     driver.wait_idle(page, 500)
@@ -51,22 +51,22 @@ def _repaint(page: Page, act: Callable[[], object]) -> float:
 
 def _tour(page: Page, clean: Path, noisy: Path, table: Table) -> Iterator[tuple[str, float]]:
     def click(name: str) -> float:
-        return _repaint(page, driver.button(page, name).last.click)
+        return repaint(page, driver.button(page, name).last.click)
 
     def link(name: str) -> float:
-        return _repaint(page, driver.link_to(page, name).click)
+        return repaint(page, driver.link_to(page, name).click)
 
     def enter(label: str, text: str) -> float:
         box = page.get_by_role("textbox", name=label).first
         box.fill(text)
-        return _repaint(page, lambda: box.press("Enter"))
+        return repaint(page, lambda: box.press("Enter"))
 
     def edit(row: int, column: int, text: str) -> float:
         driver.select_cell(page, row, column)
-        return _repaint(page, lambda: driver.type_cell(page, text))
+        return repaint(page, lambda: driver.type_cell(page, text))
 
     driver.offer(page, clean)
-    yield "Open a table and learn its rule", _repaint(page, page.locator(".st-key-open-it button").click)
+    yield "Open a table and learn its rule", repaint(page, page.locator(".st-key-open-it button").click)
     yield "Edit a score", median(edit(row, 3, f"0.{row + 2}") for row in range(3))
     edits = []
     for row in range(3):
@@ -77,7 +77,7 @@ def _tour(page: Page, clean: Path, noisy: Path, table: Table) -> Iterator[tuple[
     yield "Learn the rule", click("Learn the rule")
     page.locator(".stage [role=slider]:not(.parked)").first.focus()
     keys = ["ArrowRight", "ArrowLeft", "ArrowLeft", "ArrowRight", "ArrowRight"]
-    yield "Move a threshold", median(_repaint(page, partial(page.keyboard.press, key)) for key in keys)
+    yield "Move a threshold", median(repaint(page, partial(page.keyboard.press, key)) for key in keys)
     driver.click(page, "Drop")
     yield "Hasse diagram", click("Hasse diagram")
     driver.click(page, "Profiles")
@@ -91,7 +91,7 @@ def _tour(page: Page, clean: Path, noisy: Path, table: Table) -> Iterator[tuple[
         driver.go_to(page, "Workbench")
         driver.upload(page, noisy)
         yield "Conflicts and repairs", link("Conflicts")
-        yield "Apply a repair", _repaint(page, driver.button(page, "Apply").first.click)
+        yield "Apply a repair", repaint(page, driver.button(page, "Apply").first.click)
         driver.go_to(page, "Workbench")
 
 
@@ -109,7 +109,7 @@ def actions() -> Rows:
             with Server(folder / str(number)) as server:
                 started = time.perf_counter() - began
                 page = browser.new_context(**driver.PROJECTOR).new_page()
-                page.add_init_script(_STOPWATCH)
+                page.add_init_script(STOPWATCH)
                 driver.visit(page, server.url).locator(".js-plotly-plot").wait_for()
                 card, whole = page.evaluate("[watch.card / 1000, watch.changed / 1000]")
                 times = {"Start the server": started, "First page: the card": card, "First page: all of it": whole}
@@ -153,7 +153,7 @@ def room() -> Rows:
                 driver.button(phone.locator(".st-key-ballot"), "★★").evaluate(tap, moment * 1000)
             time.sleep(moment - time.time())
             waits.append(timed(driver.shows, host, "12 of 12 participants voted")[0])
-            kept += len(store.rooms.room(owner, number).votes.on(project, table))
+            kept += len(store.rooms.room(owner, number).ballots.cast)
         assert store.latest(owner).study.proof_due, "the proof ended before the voting did"
         store.database.close()
     yield "12 participants voting at once during a proof", "Votes kept", "Until all 12 are on screen: median", "Slowest"

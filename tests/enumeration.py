@@ -1,6 +1,6 @@
 """Every model of a small table, listed from the definition. It shares no code with the engine."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import combinations, product
 from math import inf
@@ -34,7 +34,7 @@ def random_table(seed, *, criteria=3, categories=3, projects=7, values=3, unrate
         confidence = rng.choice([0.5, 1, 1, 2], len(merit))
     lowest[projects:] = highest[projects:] = -1
     names = tuple(f"p{row}" for row in range(len(merit)))
-    return Table(names, tuple(columns), scores, stars(categories), lowest, highest, lowest == -2, confidence)
+    return replace(Table.of(columns, scores, stars(categories), lowest, names), highest=highest, confidence=confidence)
 
 
 @cache

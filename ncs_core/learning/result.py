@@ -66,7 +66,7 @@ class Result:
     def of(cls, model: Model, table: Table, lower_bound: float = 0) -> Result:
         """How `model` fares on the table, by sorting it again. Only `lower_bound` can make it optimal."""
         rows = model.overrules(table).nonzero()[0]
-        cost = round(sum(table.confidence[rows].tolist()), 2)
+        cost = round(sum(table.weights[rows].tolist()), 2)
         status = Status.EXACT if not len(rows) else Status.OPTIMAL if cost <= lower_bound else Status.BEST_FOUND
         ratings, overruled = int(np.count_nonzero(table.rated)), table.names_of(rows)
         result = cls(

@@ -42,11 +42,12 @@ class Letter:
     def fields(self) -> dict[str, str]:
         """The table's other columns, then the template's own fields. A departure says nothing of the rule."""
         table, model, row = self.table, self.model, self.table.row(self.project)
-        by_rule = dict.fromkeys(("met", "missed", "improvement"), "")
+        by_rule = dict.fromkeys(("rule", "met", "missed", "improvement"), "")
         if not self.departs:
             about = model, model.scores_of(table.take([row]))[0], table.category(self.verdict)
             easiest = next((each.scores for each in improvements(model, table, self.project)), None)
             by_rule = {
+                "rule": words.rule_sentence(model, about[2]),
                 "met": words.met_sentence(*about),
                 "missed": words.missed_sentence(*about),
                 "improvement": words.improvement_sentence(*about, easiest),
@@ -109,7 +110,9 @@ def letters_of(dossier: Dossier, *, budget: Budget) -> list[Letter]:
     decided = {
         name: table.categories[level] for name, level in zip(table.names, standing(study.model, table), strict=True)
     }
-    reasons = {each.project: each.text for each in study.reasons if decided.get(each.project) == each.category}
+    verdicts = study.model.assign(table).to_dict()
+    serving = {(name, label, label != verdicts[name]) for name, label in decided.items()}
+    reasons = {r.project: r.text for r in study.reasons if (r.project, r.category, r.departs) in serving}
     selection = _selection(study, study.model, decided, budget)
     return compose_letters(
         table, study.model, reasons=reasons, template=study.template, version=dossier.source, selection=selection

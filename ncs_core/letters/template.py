@@ -12,6 +12,7 @@ FIELDS = {
     "project": "the project's name",
     "decision": "its category",
     "selection": "whether the portfolio has it, if there are limits",
+    "rule": "what the rule asks",
     "met": "the thresholds that it meets",
     "missed": "those that it misses",
     "improvement": "the smallest improvement",
@@ -20,9 +21,11 @@ FIELDS = {
 }
 STANDARD = """Dear applicant,
 
-Thank you for your proposal, {project}. The committee's decision is: {decision}. {selection}
+Thank you for your proposal “{project}”. The committee's decision is: {decision}. {selection}
 
 {reason}
+
+{rule}
 
 {met}
 

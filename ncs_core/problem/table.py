@@ -17,6 +17,7 @@ MAX_PROJECTS = 200_000
 MAX_CRITERIA = 60
 MAX_CATEGORIES = 20
 MAX_MEMBERS = 200
+MEDIAN_WEIGHT = 0.25
 UNRATED = -1
 ASIDE = -2  # a member stood aside
 # A table's arrays with an entry a project, and its mappings from a header to a cell a project.
@@ -125,6 +126,13 @@ class Table:
     def decided(self) -> np.ndarray:
         """Whether each project has the committee's own rating."""
         return self.rated & ~self.provisional
+
+    @property
+    def weights(self) -> np.ndarray:
+        """What overruling each rating costs. Beside the committee's own ratings, a members' median counts for less."""
+        if not (self.provisional.any() and self.decided.any()):
+            return self.confidence
+        return np.where(self.provisional, (MEDIAN_WEIGHT * self.confidence).round(2).clip(0.01), self.confidence)
 
     @property
     def groups(self) -> dict[str, tuple[str, ...]]:

@@ -12,7 +12,7 @@ from random import Random
 import pandas as pd
 
 from ncs_core.errors import InputError
-from ncs_core.problem import ASIDE, MAX_MEMBERS, UNRATED, Table
+from ncs_core.problem import ASIDE, MAX_MEMBERS, UNRATED, Criterion, Table
 from ncs_core.room.votes import Ballots, Vote, Voting
 from ncs_core.saving import file_stems, save_all
 from ncs_core.tables import Sheet
@@ -21,6 +21,7 @@ from ncs_core.tables.joining import aligned
 from ncs_core.tables.ratings import STANDS_ASIDE, vote_labels
 from ncs_core.tables.scales import member_header
 from ncs_core.tables.spelling import one_line, shielded
+from ncs_core.tables.vocabulary import says_applicant
 from ncs_core.text import counted
 
 LONGEST_NAME = 40
@@ -41,7 +42,12 @@ def typed_names(text: str) -> list[str]:
     names = [checked_name(name) for part in parts if (name := part.strip().partition("\t")[0].strip(' ,"'))]
     if not 0 < len(names) <= MAX_MEMBERS:
         raise InputError(f"Type the names of 1 to {MAX_MEMBERS} members, one a line.")
-    return names
+    return _distinct(names)
+
+
+def _distinct(names: Iterable[str]) -> list[str]:
+    spellings: dict[str, str] = {}
+    return list(dict.fromkeys(spellings.setdefault(name.casefold(), name) for name in names))
 
 
 def dealt(voting: Voting, members: Sequence[str], per_project: int) -> dict[str, tuple[str, ...]]:
@@ -66,11 +72,12 @@ def dealt(voting: Voting, members: Sequence[str], per_project: int) -> dict[str,
     return {name: tuple(projects) for name, projects in own.items()}
 
 
-def progress(voting: Voting) -> pd.DataFrame:
-    """A row a member: how many of their projects they have dealt with, and nothing of how."""
+def progress(voting: Voting, members: Iterable[str]) -> pd.DataFrame:
+    """A row a member: how many of their projects they have dealt with in any round, and nothing of how."""
     rows = []
-    for name in voting.members:
-        own, answered = voting.projects_of(name), voting.answered(name)
+    for name in members:
+        before = {project: 0 for project, rounds in voting.earlier.items() if any(name in each for each in rounds)}
+        own, answered = voting.projects_of(name), before | voting.answered(name)
         rows.append((name, len(own), sum(project in answered for project in own), list(answered.values()).count(ASIDE)))
     return pd.DataFrame(rows, columns=["Member", "Projects", "Done", "Stood aside"])
 
@@ -86,7 +93,8 @@ def ballot_xlsx(voting: Voting, member: str) -> bytes:
     """The member's projects with their scores. It holds nobody's hidden vote, not even the member's own."""
     table, file = voting.table, io.BytesIO()
     projects, labels = voting.projects_of(member), vote_labels(table)
-    headers = [table.name_header, member_header(member), _COMMENT + member, *(each.name for each in table.criteria)]
+    about = list(filter(says_applicant, table.extras))
+    headers = [table.name_header, member_header(member), _COMMENT + member, *about, *(c.name for c in table.criteria)]
     with new_workbook(file) as book:
         page, lists = book.add_worksheet("Ballot"), book.add_worksheet("Choices")
         heading, grey = book.add_format(HEADING | {"valign": "top"}), book.add_format(FAINT | {"align": "right"})
@@ -101,8 +109,10 @@ def ballot_xlsx(voting: Voting, member: str) -> bytes:
             write_text(page, row, 0, project)
             write_text(page, row, 1, labels[voting.shown(member, project)], typed)
             write_text(page, row, 2, "", typed)
-            for column, (each, score) in enumerate(zip(table.criteria, table.scores[table.row(project)], strict=True)):
-                write_text(page, row, 3 + column, each.show(score), grey)
+            at = table.row(project)
+            scores = map(Criterion.show, table.criteria, table.scores[at], strict=True)
+            for column, text in enumerate([*(table.extras[header][at] for header in about), *scores], 3):
+                write_text(page, row, column, text, grey if column >= 3 + len(about) else None)
         for row, label in enumerate(choices := [*reversed(table.categories), STANDS_ASIDE]):
             write_text(lists, row, 0, label)
         lists.hide()
@@ -154,6 +164,6 @@ def write_ballots(
     table: Table, members: Sequence[str], folder: str | PathLike[str], *, per_project: int | None = None
 ) -> list[Path]:
     """An Excel ballot for each member, in a new folder. Each project goes to `per_project` members, or else to all."""
-    names = tuple({name.casefold(): name for name in map(checked_name, members)}.values())
+    names = tuple(_distinct(map(checked_name, members)))
     assigned = {} if per_project is None else dealt(Voting(table), names, per_project)
     return save_all(folder, ballot_files(Voting(table, ballots=Ballots(names, assigned=assigned)), names))

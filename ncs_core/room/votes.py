@@ -88,6 +88,12 @@ class Voting:
         cast = (each for each in self._current.values() if each.code(self.table) != UNRATED)
         return [each for each in cast if self.shown(each.member, each.project) == UNRATED]
 
+    @property
+    def lone_comments(self) -> list[Vote]:
+        """Those that wait for their member's vote."""
+        waiting = (each for each in self._current.values() if each.comment.strip() and each.code(self.table) == UNRATED)
+        return [each for each in waiting if self.shown(each.member, each.project) == UNRATED]
+
     def answered(self, member: str) -> dict[str, int]:
         """By project, the member's votes, revealed or not."""
         column = self._columns.get(key := member.casefold())
@@ -103,7 +109,7 @@ class Voting:
     def comments(self) -> dict[str, list[Vote]]:
         """By project. A comment is revealed with its vote."""
         found: dict[str, list[Vote]] = {}
-        for each in (each for each in self.ballots.cast if each.comment and each.project in self.table):
+        for each in (each for each in self.ballots.cast if each.comment.strip() and each.project in self.table):
             rounds = self.earlier.get(each.project, ())
             before = each.round <= len(rounds) and each.member in rounds[each.round - 1]
             if before or (each.round == len(rounds) + 1 and self.shown(each.member, each.project) != UNRATED):

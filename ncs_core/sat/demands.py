@@ -53,7 +53,7 @@ class Demands:
     def weights(self) -> np.ndarray:
         """What overruling each stated claim costs, in hundredths of a plain rating."""
         rated = self.table.rated
-        cents = np.bincount(self.claim_of_row[rated], np.rint(self.table.confidence[rated] * _CENTS), self.ratings)
+        cents = np.bincount(self.claim_of_row[rated], np.rint(self.table.weights[rated] * _CENTS), self.ratings)
         return np.concatenate([cents, np.full(len(self.constraints), _CENTS)]).astype(np.int64)
 
     @staticmethod

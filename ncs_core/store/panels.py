@@ -1,7 +1,7 @@
 """Members who rate at their own pace: their personal links, their projects, and what they enter."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from sqlite3 import Connection, Row
 from typing import Any
 
@@ -16,18 +16,33 @@ from ncs_core.store.keys import Denied, owned
 from ncs_core.store.votes import read_ballots, write_assigned, write_votes
 from ncs_core.study.record import Entry
 from ncs_core.study.study import Study
-from ncs_core.tables.spelling import cleaned
 from ncs_core.text import counted, listed
 
 
 @dataclass(frozen=True)
 class Ballot:
-    """A member's view. `voting` has no hidden vote but their own. `live`: the room is voting on a project."""
+    """A member's view. `voting` has no hidden vote but their own.
+
+    live: the room is open. voting_now: it is voting on a project.
+    """
 
     study: str
     member: str
     voting: Voting
     live: bool
+    voting_now: bool
+
+
+@dataclass
+class Receipt:
+    """What became of an Excel ballot. These were left out: `unknown` projects, those where it is too `late` to change
+    a revealed vote, and votes `clashing` with what the member had entered.
+    """
+
+    line: str = ""
+    unknown: list[str] = field(default_factory=list)
+    late: list[str] = field(default_factory=list)
+    clashing: list[Vote] = field(default_factory=list)
 
 
 class Panels:
@@ -61,22 +76,30 @@ class Panels:
             line = f"Assigned the projects of {counted(len(assigned), 'member')}."
             records.append(db, study, Entry(row["clerk"], line, changed=tuple(lines)))
 
-    def receive(self, owner: str, study: int, votes: Sequence[Vote]) -> list[Vote]:
-        """Take in one member's Excel ballot, hidden. Returns the votes that differ from ones already revealed."""
+    def receive(self, owner: str, study: int, votes: Sequence[Vote], over: bool = False) -> Receipt:
+        """Take in one member's Excel ballot, hidden. Only with `over` does it replace what they had entered."""
         with self._database.writing() as db:
             value = self._history.current(db, row := owned(db, owner, study))
-            name = seats.ensure(db, study, value.table, votes[0].member)
-            voting, fresh, late = value.voting(read_ballots(db, study, name)), [], []
-            for vote in (each for each in votes if each.project in value.table):
+            name, receipt = seats.ensure(db, study, value.table, votes[0].member), Receipt()
+            voting, fresh = value.voting(read_ballots(db, study, name)), []
+            for vote in votes:
+                if vote.project not in value.table:
+                    receipt.unknown.append(vote.project)
+                    continue
                 own, code = voting.entered(name, vote.project), vote.code(value.table)
-                if (shown := voting.shown(name, vote.project)) == UNRATED:
+                differs = code != UNRATED and own.code(value.table) not in (code, UNRATED)
+                if voting.shown(name, vote.project) != UNRATED:
+                    receipt.late.extend([vote.project] if differs else [])
+                elif not over and (differs or (vote.comment and own.comment.strip() not in ("", vote.comment))):
+                    receipt.clashing.append(vote)
+                else:
                     rated = own if code == UNRATED else replace(own, label=vote.label, aside=vote.aside)
                     fresh.append(replace(rated, comment=vote.comment or own.comment))
-                elif code not in (shown, UNRATED):
-                    late.append(vote)
             write_votes(db, study, fresh)
-            records.note(db, row, f"Read the Excel ballot of {name}, on {counted(len(fresh), 'project')}.")
-        return late
+            receipt.line = f"Read the Excel ballot of {name}, on {counted(len(fresh), 'project')}"
+            receipt.line += ", over what they had entered there." if over else "."
+            records.note(db, row, receipt.line)
+        return receipt
 
     def admits(self, link: str) -> bool:
         with self._database.reading() as db:
@@ -92,7 +115,11 @@ class Panels:
         with self._database.reading() as db:
             study = self._history.current(db, row := _admitted(db, link))
             voting = study.voting(read_ballots(db, row["id"], row["member"]))
-        return Ballot(study.name, row["member"], voting, bool(row["invitation"] and row["discussed"] in study.table))
+        live, project = bool(row["invitation"]), row["discussed"]
+        open_ = project in study.table and not (
+            voting.revealed(project) or study.table.decision_label(study.table.row(project))
+        )
+        return Ballot(study.name, row["member"], voting, live, live and open_)
 
     def rate(self, link: str, project: str, label: str) -> None:
         self._enter(link, project, label=label, aside=False)
@@ -103,7 +130,7 @@ class Panels:
     def comment(self, link: str, project: str, text: str) -> None:
         if len(text) > LONGEST_COMMENT:
             raise InputError(f"A comment may have {LONGEST_COMMENT:,} characters.")
-        self._enter(link, project, comment=cleaned([text])[0])
+        self._enter(link, project, comment=text)  # untrimmed, since they may still be typing
 
     def _enter(self, link: str, project: str, **entered: Any) -> None:
         with self._database.writing() as db:
@@ -125,6 +152,8 @@ def enter(db: Connection, number: int, study: Study, member: str, project: str, 
     if (vote := replace(before := voting.entered(member, project), **entered)) == before:
         return
     write_votes(db, number, [vote])
+    if before.comment and "comment" in entered:  # a comment comes in pieces as it is typed
+        return
     aside = "Stood aside from" if vote.aside else "No longer stood aside from"
     did = "Commented on" if "comment" in entered else "Voted on" if vote.label else aside
     records.append(db, number, Entry(member, f"{did} {project}.", "vote"))

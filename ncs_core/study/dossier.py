@@ -9,6 +9,7 @@ from ncs_core.room.votes import Ballots
 from ncs_core.study.actions import Edit
 from ncs_core.study.differences import differences
 from ncs_core.study.record import FACILITATOR, Entry, edit_entry, now
+from ncs_core.study.renaming import Renames
 from ncs_core.study.study import LONGEST_NAME, Study
 from ncs_core.tables.spelling import one_line
 from ncs_core.text import counted, listed
@@ -92,7 +93,9 @@ class Dossier:
 
     def as_approved(self, version: Version) -> Dossier:
         """With the study and the versions as they were then. The record stays whole."""
-        study = replace(version.study, name=self.study.name, template=self.study.template, reasons=self.study.reasons)
+        back, table = Renames.between(self.study.table, version.study.table), version.study.table
+        reasons = tuple(back.followed(each, table) for each in self.study.reasons)
+        study = replace(version.study, name=self.study.name, template=self.study.template, reasons=reasons)
         return replace(self, study=study, versions=self.versions[: self.versions.index(version) + 1])
 
     @property

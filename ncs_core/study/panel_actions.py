@@ -100,14 +100,15 @@ def set_template(study: Study, template: str | None) -> Edit:
     return Edit(replace(study, template=template), line)
 
 
-def give_reason(study: Study, project: str, category: str, text: str, others: Collection[str] = ()) -> Edit:
-    """`others` are the names that no applicant should read."""
-    text = cleaned([text])[0]
-    rest = [each for each in study.reasons if (each.project, each.category) != (project, category)]
-    edited = replace(study, reasons=(*rest, *([Reason(project, category, text)] if text else [])))
+def give_reason(study: Study, reason: Reason, others: Collection[str] = ()) -> Edit:
+    """A blank text removes the reason. `others` are the names that no applicant should read."""
+    project, text = reason.project, cleaned([reason.text])[0]
+    rest = [each for each in study.reasons if replace(each, text="") != replace(reason, text="")]
+    edited = replace(study, reasons=(*rest, *([replace(reason, text=text)] if text else [])))
     if not text:
         return Edit(edited, f"Removed the reason in the letter on {project}.")
-    present = (name for name in others if name in text and name not in project)
-    named = [name for name in present if re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text)]
+    present = sorted((name for name in (project, *others) if name in text), key=len, reverse=True)
+    found = re.findall(rf"(?<!\w)(?:{'|'.join(map(re.escape, present))})(?!\w)", text) if present else []
+    named = list(dict.fromkeys(name for name in found if name != project))
     objections = (f"This names {some_of(named, _NAMED)}, and the applicant will read it.",) if named else ()
     return Edit(edited, f"Gave the reason in the letter on {project}: {' '.join(text.split())}", objections)

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Reason:
-    """Why a project gets `category`. It does not serve for another decision."""
+    """Why a project gets `category`. It serves only while that is the decision, and `departs` from the rule or not."""
 
     project: str
     category: str
     text: str
+    departs: bool = True

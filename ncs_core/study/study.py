@@ -245,7 +245,7 @@ class Study:
         if any(isinstance(each, Quota) for each in self.constraints) or replace(self.asked, model=model).broken:
             return False
         old, new = (
-            np.column_stack([each.scores, each.lowest, each.highest, each.confidence])[each.rated]
+            np.column_stack([each.scores, each.lowest, each.highest, each.weights])[each.rated]
             for each in (before.table, self.table)
         )
         same = np.array_equal(old[np.lexsort(old.T)], new[np.lexsort(new.T)], equal_nan=True)

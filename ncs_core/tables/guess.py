@@ -23,7 +23,9 @@ from ncs_core.tables.spelling import plain_words
 from ncs_core.tables.vocabulary import (
     familiar_order,
     half_star_order,
+    says_applicant,
     says_class,
+    says_contact,
     says_cost,
     says_key,
     says_note,
@@ -157,6 +159,8 @@ def _criterion(column: Column) -> Reading:
     words = list({word.casefold(): word for word in column.words}.values())
     if says_class(header):
         return Reading(header, Role.EXTRA, IGNORE, "themes, not scores")
+    if says_applicant(header) or says_contact(header):
+        return Reading(header, Role.EXTRA, IGNORE, "about the applicant, not scores")
     if len(words) == 1:
         return Reading(header, Role.EXTRA, IGNORE, "every project has the same word")
     if not any(map(str.isdigit, "".join(words))) and (

@@ -58,6 +58,8 @@ def header_row(top: list[tuple[str, ...]]) -> int:
         if widths[row - 1] and scales_in(top[row]) and (row <= wide[0] + 1 or not any(map(is_value, top[row - 1]))):
             return row - 1
     first = wide[0]
+    if first + 1 < len(top) and _completes(top[first], top[first + 1]):
+        return first + 1
     for row in wide[1:3]:
         grouped = row == first + 1 and _repeats(top[first]) and not _repeats(top[row])
         if (widths[row] > widths[first] or (grouped and widths[row] == widths[first])) and not any(
@@ -65,6 +67,12 @@ def header_row(top: list[tuple[str, ...]]) -> int:
         ):
             first = row
     return first
+
+
+def _completes(upper: Sequence[str], lower: Sequence[str]) -> bool:
+    """Whether these are one header in two rows, with cells merged down and across."""
+    beside = sum(bool(cell) and not above for above, cell in zip(upper, lower, strict=True))
+    return bool(upper[0] and not lower[0] and beside) and not any(map(is_value, lower)) and not scales_in(lower)
 
 
 def _repeats(cells: Sequence[str]) -> bool:

@@ -5,20 +5,22 @@ from dataclasses import replace
 import numpy as np
 
 from ncs_core.errors import InputError
-from ncs_core.problem import UNRATED, Table
+from ncs_core.problem import UNRATED, Table, stars
 from ncs_core.tables.build import build_table
 from ncs_core.tables.cells import headers_of, readings_of
+from ncs_core.tables.column_edits import set_scale
 from ncs_core.tables.guess import column_roles
 from ncs_core.tables.ratings import Levels
 from ncs_core.tables.reviews import merged_again
 from ncs_core.tables.scales import IGNORE, Reading, Role
 from ncs_core.tables.sheet import Column, Sheet
 from ncs_core.tables.spelling import one_line
+from ncs_core.tables.vocabulary import says_rating
 from ncs_core.text import counted, some_of
 
 
 def aligned(table: Table, sheet: Sheet) -> Table:
-    """The sheet on the table's criteria and categories, with the table's spelling of each project.
+    """The sheet on the table's criteria and categories, with the table's spelling of the projects that it knows.
 
     A criterion that it lacks is blank, and a column that the table lacks is an extra.
     """
@@ -48,11 +50,6 @@ def aligned(table: Table, sheet: Sheet) -> Table:
 
     spellings = {one_line(name).casefold(): name for name in table.names}
     names = tuple(name if name in table else spellings.get(one_line(name).casefold(), name) for name in other.names)
-    if strangers := [name for name in names if name not in table]:
-        raise InputError(
-            f"The file has {counted(len(strangers), 'project')} that the table lacks: {some_of(strangers, 5)}."
-            " Add them to the table first, or correct their names."
-        )
     if len(set(names)) < len(names):
         raise InputError("The file has a project twice, in different case. Give each project one row.")
     return replace(other, names=names)
@@ -66,9 +63,23 @@ def votes_in(table: Table) -> dict[str, dict[str, int]]:
     }
 
 
+def _with_categories_of(table: Table, sheet: Sheet) -> Table:
+    """A table that nobody has rated has three stars only for want of better."""
+    if table.categories != stars(3) or table.rated.any() or (table.votes >= 0).any():
+        return table
+    rated = (each for each in column_roles(sheet).values() if each.role is Role.MEMBER or says_rating(each.header))
+    scale = next((each.scale for each in rated if " < " in each.scale), None)
+    return set_scale(table, table.rating_header, scale) if scale else table
+
+
 def joined(table: Table, sheet: Sheet) -> Table:
     """Members' ratings and reviews replace the table's. Other cells only fill its blanks."""
-    other = aligned(table, sheet)
+    other = aligned(table := _with_categories_of(table, sheet), sheet)
+    if strangers := [name for name in other.names if name not in table]:
+        raise InputError(
+            f"The file has {counted(len(strangers), 'project')} that the table lacks: {some_of(strangers, 5)}."
+            " Give each the name that it has in the table, or add it there first if it is new."
+        )
     other, rows = merged_again(other, table.merge), list(map(table.row, other.names))
 
     def filled[Cell](cells: tuple[Cell, ...], theirs: tuple[Cell, ...], *, over: bool) -> tuple[Cell, ...]:

@@ -33,6 +33,7 @@ _MERITS = (
     " outstanding",
     "very weak, weak, medium/moderate/average, strong, very strong",
     "reject/rejected/refused, waitlist/maybe, accept/accepted/approve/approved",
+    "reject/rejected/decline/declined, reserve/reserve list/waitlist, fund/funded, fund with priority",
     "fail/failed, pass/passed, merit, distinction",
     "bronze, silver, gold, platinum",
     "strongly disagree, disagree, neutral, agree, strongly agree",
@@ -58,6 +59,8 @@ _FILLERS = _words("final overall committee s jury our the project")
 _NAMES = _words("name names project projects alternative alternatives title candidate option item nom projet")
 _KEYS = _words("id # no nr n° number ref reference code key index row")
 _REVIEWERS = _words("reviewer referee evaluator assessor evaluateur rapporteur gutachter")
+_APPLICANT = _words("applicant applicants investigator pi institution organisation organization department title")
+_CONTACT = _words("email mail address contact phone")
 _NOTES = _words("note notes comment comments remark remarks description commentaire commentaires")
 
 
@@ -215,3 +218,12 @@ def says_note(header: str) -> bool:
 
 def says_reviewer(header: str) -> bool:
     return _says(header, _REVIEWERS, _KEYS | {"name", "initials", "s"})
+
+
+def says_applicant(header: str) -> bool:
+    """Who proposes a project, or what it is called."""
+    return _says(header, _APPLICANT, _words("lead principal main co host project proposal name s of the"))
+
+
+def says_contact(header: str) -> bool:
+    return _says(header, _CONTACT, _APPLICANT | _words("e postal person s"))

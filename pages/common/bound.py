@@ -40,6 +40,7 @@ class _Widgets:
     fields: dict[str, _Field] = field(default_factory=dict)  # by key, the latest drawn last
     buttons: dict[str, str] = field(default_factory=dict)  # the key of each that has not been pressed
     queue: deque[Call] = field(default_factory=deque)
+    refused: dict[object, tuple[str, str]] = field(default_factory=dict)  # by box: the stored text and the typed one
     submitted: set[str] = field(default_factory=set)
 
 
@@ -82,6 +83,21 @@ def value(name: object, shown: object, do: Callable[[Any], object], read: Callab
     if len(fields) > _FIELDS_KEPT:
         del fields[next(iter(fields))]
     return key
+
+
+def text(name: object, stored: str, do: Callable[[str], object]) -> dict[str, Any]:
+    """The value and the key of a box that saves its text when it is left. A text that is refused stays in it."""
+    refused, known = _widgets().refused, _of_study(name)
+
+    def save(typed: str) -> None:
+        refused[known] = stored, typed
+        do(typed)
+        del refused[known]
+
+    if known in refused and refused[known][0] != stored:
+        del refused[known]
+    shown = refused[known][1] if known in refused else stored
+    return {"value": shown, "key": value(name, shown, save)}
 
 
 def live_key(name: object) -> str | None:

@@ -2,7 +2,7 @@
 if (!window.pointerGuarded) {
   window.pointerGuarded = true;
   const ACTS = '[class*="st-key-act-"]';
-  const REPEAT_MS = 600, UNDO_REPEAT_MS = 300, REPEAT_PIXELS = 12, GRID_MS = 400;
+  const REPEAT_MS = 600, UNDO_REPEAT_MS = 300, REPEAT_PIXELS = 12, GRID_MS = 400, PAUSE_MS = 700;
   // How long to wait for the server where a value may have changed, and where it has.
   const PATIENCE_MS = 2000, LONG_PATIENCE_MS = 15000;
   const receipts = () => [...document.querySelectorAll("[data-receipt]")].map((each) => each.dataset.receipt).join();
@@ -58,12 +58,18 @@ if (!window.pointerGuarded) {
     if (closing || dirty) entered(closing);
   });
 
-  // A comment is sent when its box is left, so leaving the page must count as that.
-  listen("visibilitychange", () => document.hidden && document.querySelector(".st-key-own-vote textarea:focus")?.blur());
+  // A member may close the page at any moment, so their comment is sent at each pause and not only when it is left.
+  let pause;
+  listen("input", ({ target }) => {
+    if (!target.matches(".st-key-own-vote textarea")) return;
+    const send = new KeyboardEvent("keydown", { key: "Enter", keyCode: 13, ctrlKey: true, bubbles: true });
+    clearTimeout(pause);
+    pause = setTimeout(() => dirty && target.dispatchEvent(send), PAUSE_MS);
+  });
 
   listen("click", (event) => {
     if (!event.isTrusted) return;
-    const control = event.target.closest(`${ACTS} button, a[data-testid$="Link"], a[data-testid$="NavLink"]`);
+    const control = event.target.closest(`${ACTS} button, a[data-testid$="Link"], a[data-testid$="NavLink"], a[data-testid*="LinkButton"]`);
     const key = [...(control?.closest(ACTS)?.classList ?? [])].find((each) => each.startsWith("st-key-act-"));
     // By then another button may have moved under the pointer. Undo is meant to be pressed again and again.
     const gap = key?.includes("-again-") ? UNDO_REPEAT_MS : REPEAT_MS;

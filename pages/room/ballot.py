@@ -28,9 +28,9 @@ def show_ballot(study: Study, room: Room) -> None:
         with st.container(border=True):
             st.header(escape_markdown(project), anchor=False)
             show_scores(table, project, singles=True)
-            if spread := voting.spread(project):
-                _revealed(study, project, spread)
             _hidden(voting, project, room)
+            if spread := voting.spread(project):
+                _revealed(study, project, spread, whole=not voting.hidden)
             for number, earlier in enumerate(voting.rounds(project), 1):
                 st.caption(f"Round {number}: {escape_markdown(earlier.tally)}")
             for vote in voting.comments.get(project, ()):
@@ -59,7 +59,7 @@ def _hidden(voting: Voting, project: str, room: Room) -> None:
         st.caption(f"Standing aside: {escape_markdown(listed(aside))}")
     if voting.revealed(project):
         if late := len(voting.hidden):
-            bound.button(f"Reveal {counted(late, 'later vote')}", desk.reveal, desk.saved.id, project)
+            bound.button(f"Reveal {counted(late, 'later vote')}", desk.reveal, desk.saved.id, project, type="primary")
         return
     everyone = [name for name in dict.fromkeys([*room.present, *voted]) if name not in aside]
     with st.container(key="turnout"):
@@ -79,7 +79,7 @@ def _own_call(table: Table, project: str) -> None:
             bound.action(escape_markdown(label), actions.rate, project, label)
 
 
-def _revealed(study: Study, project: str, spread: Spread) -> None:
+def _revealed(study: Study, project: str, spread: Spread, *, whole: bool) -> None:
     table = study.table
     show_spread(spread)
     if "median" not in spread.proposals:
@@ -88,7 +88,7 @@ def _revealed(study: Study, project: str, spread: Spread) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         for name, both in spread.proposals.items():
             label = table.range_label(*map(table.category, both))
-            kind = "primary" if name == "median" else "secondary"
+            kind = "primary" if name == "median" and whole else "secondary"
             bound.action(f"Adopt the {name}: {escape_markdown(label)}", actions.rate, project, both, type=kind)
         _own_call(table, project)
         bound.action("Vote again", panel_actions.vote_again, project, type="tertiary")

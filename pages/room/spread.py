@@ -9,7 +9,8 @@ import streamlit as st
 from ncs_core.colors import level_color
 from ncs_core.problem import Table
 from ncs_core.room.votes import Spread, Vote
-from ncs_core.text import counted
+from ncs_core.tables.vocabulary import says_applicant
+from ncs_core.text import counted, listed
 from pages.common import bound
 from pages.common.widgets import escape_markdown
 
@@ -21,10 +22,13 @@ def show_scores(table: Table, project: str, *, singles: bool = False) -> None:
     row, items = table.row(project), []
     for criterion, score in zip(table.criteria, table.scores[row], strict=True):
         own = [text for _, text in table.reviews[criterion.name][row]] if criterion.name in table.reviews else []
-        behind = f" <small>{html.escape(' · '.join(own))}</small>" if singles and len(set(own)) > 1 else ""
+        behind = f" <small>from {html.escape(listed(own))}</small>" if singles and len(set(own)) > 1 else ""
         items.append(
             f"<div><dt>{html.escape(criterion.name)}</dt><dd>{html.escape(criterion.show(score))}{behind}</dd></div>"
         )
+    about = [f"{name}: {cells[row]}" for name, cells in table.extras.items() if cells[row] and says_applicant(name)]
+    if about:  # so that a member can tell whether they have an interest
+        st.text(" · ".join(about))
     st.html(f'<dl class="scores">{"".join(items)}</dl>')
 
 

@@ -11,7 +11,7 @@ from ncs_core.store.store import Saved
 from ncs_core.study import Study
 from ncs_core.study.dossier import Dossier, Version
 from ncs_core.study.study import LONGEST_NAME
-from ncs_core.text import counted, some_of
+from ncs_core.text import counted, listed, quoted, some_of
 from pages.common import bound, session, work
 from pages.common.downloads import report_download
 from pages.common.widgets import escape_markdown, show_rows, show_rule
@@ -73,6 +73,9 @@ def _ask(desk: Desk, model: Model, earlier: int) -> None:
         "Votes that are still hidden, and do not count": len(study.voting(in_room(rooms.ballots)()).hidden),
     }
     st.markdown("\n".join(f"- {fact}: **{count:,}**" for fact, count in facts.items() if count))
+    if unreached := sorted(set(standing(model, table).tolist()) - set(model.sort(table.scores).tolist())):
+        labels = escape_markdown(listed((quoted(table.categories[level]) for level in unreached), "or"))
+        st.warning(f"The rule gives {labels} to no project, although the committee did. Look at **Conflicts** first.")
     with st.form(f"approve-{earlier}"):
         name = st.text_input(
             "The version's name", f"Revision {earlier}" if earlier else "Final", max_chars=LONGEST_NAME

@@ -42,7 +42,7 @@ def show_ballots() -> None:
     left, right = st.columns([3, 2], gap="large")
     with left:
         if voting.members:
-            _show_progress(voting)
+            _show_progress(voting, links)
         else:
             st.header("Who rates before the meeting?", anchor=False)
             st.write(
@@ -60,14 +60,27 @@ def show_ballots() -> None:
             _one_member(voting, links)
 
 
-def _show_progress(voting: Voting) -> None:
-    desk, frame = session.desk(), progress(voting)
+def _guests(voting: Voting, links: dict[str, str]) -> list[str]:
+    """Those who only came to the room, and have no ballot."""
+    present = in_room(rooms.room)().present
+    return [each for each in present if each.casefold() not in links and each not in voting.ballots.assigned]
+
+
+def _show_progress(voting: Voting, links: dict[str, str]) -> None:
+    desk, guests = session.desk(), _guests(voting, links)
+    frame = progress(voting, (each for each in voting.members if each not in guests))
     finished = frame["Done"] == frame["Projects"]
     st.header(f"{finished.sum()} of {counted(len(frame), 'member')} finished", anchor=False)
     frame.insert(1, "Progress", 100 * frame["Done"] // frame["Projects"].clip(lower=1))
     frame.insert(2, "Finished", finished.map({True: "✓", False: ""}))
     config = {"Progress": st.column_config.ProgressColumn(format="%d%%", min_value=0, max_value=100)}
     show_rows(frame, 450, column_config=config)
+    if guests:
+        st.caption(f"In the room, with no ballot of their own: {escape_markdown(some_of(guests, 12))}.")
+    if lone := [f"{each.member} on {each.project}" for each in voting.lone_comments]:
+        st.caption(
+            f"A comment stays hidden until its member rates or stands aside: {escape_markdown(some_of(lone, 4))}."
+        )
     with st.container(horizontal=True, vertical_alignment="center"):
         hidden = len(voting.hidden)
         bound.button("Reveal the hidden votes", desk.reveal, desk.saved.id, type="primary", disabled=not hidden)
@@ -106,7 +119,9 @@ def _deal(voting: Voting) -> None:
     st.subheader("Share out the projects", anchor=False)
     with st.form("deal", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         count = st.number_input("Members for each project", 1, len(members), min(3, len(members)), width=190)
-        bound.submit("Deal", lambda: assign(dealt(voting, members, count)))
+        bound.submit(
+            "Deal", lambda: assign(dealt(voting, members, count)), then=partial(st.toast, "The projects are dealt.")
+        )
         if voting.ballots.assigned:
             bound.submit("All rate all", partial(assign, dict.fromkeys(members)))
     covered = {project for each in members for project in voting.projects_of(each)}
@@ -142,4 +157,8 @@ def _one_member(voting: Voting, links: dict[str, str]) -> None:
     with st.form(f"assigned-{hash((name, *own))}", border=False):
         offered = pick_projects_from(voting.table, own)
         chosen = st.multiselect("Their projects", offered, own, placeholder="Every project", select_all=False)
-        bound.submit("Save their projects", partial(in_room(panels.assign), {name: chosen or None}))
+        bound.submit(
+            "Save their projects",
+            partial(in_room(panels.assign), {name: chosen or None}),
+            then=partial(st.toast, "Their projects are saved."),
+        )

@@ -30,7 +30,11 @@ def find_ballot() -> Ballot | str:
 
 
 def state(ballot: Ballot | str) -> object:
-    return ballot if isinstance(ballot, str) else (ballot.live, ballot.voting.table, ballot.voting.ballots.assigned)
+    return (
+        ballot
+        if isinstance(ballot, str)
+        else (ballot.live, ballot.voting_now, ballot.voting.table, ballot.voting.ballots.assigned)
+    )
 
 
 @st.fragment(run_every=3)
@@ -58,6 +62,8 @@ def show_ballot(ballot: Ballot, projects: list[str]) -> None:
             key = bound.value(("comment", project), vote.comment, partial(panels.comment, link, project))
             hint = "Optional. It is revealed with your rating, under your name."
             st.text_area("Comment", vote.comment, key=key, max_chars=LONGEST_COMMENT, placeholder=hint, height=80)
+            if vote.comment.strip() and project not in answered:
+                st.caption("Rate it or stand aside, or nobody will read your comment.")
         else:
             own = "You stood aside." if shown == ASIDE else f"Your rating: {escape_markdown(vote.label)}."
             st.info(f"{own} It has been revealed, and can no longer be changed.")
@@ -67,7 +73,9 @@ def show_ballot(ballot: Ballot, projects: list[str]) -> None:
         bound.button("Previous", go_to, projects[max(0, at - 1)], disabled=not at, width="stretch")
         kind = "primary" if project in answered else "secondary"
         bound.button("Next", go_to, (ahead or projects)[0], disabled=not ahead, width="stretch", type=kind)
-    st.caption("Each tap is saved at once. Stop when you like, and come back by your link on any device.")
+    st.caption(
+        "What you tap and type is saved as you go. Stop when you like, and come back by your link on any device."
+    )
     st.selectbox(
         "Your projects",
         projects,
@@ -91,7 +99,8 @@ with st.container(horizontal_alignment="center"), st.container(width=520, gap="x
         st.caption(f"You are {escape_markdown(found.member)} · {escape_markdown(found.study)}")
         with st.container(key="away"):
             if found.live:
-                st.page_link("pages/room/vote.py", label="**The meeting is voting. Join in**", icon=":material/groups:")
+                label = "**The meeting is voting. Join in**" if found.voting_now else "Follow the meeting"
+                st.page_link("pages/room/vote.py", label=label, icon=":material/groups:")
         if own_projects := found.voting.projects_of(found.member):
             show_ballot(found, own_projects)
         else:

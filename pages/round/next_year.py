@@ -6,6 +6,7 @@ import streamlit as st
 
 from ncs_core.analysis.years import comparison_of
 from ncs_core.study.next_round import own_questions, pooled
+from ncs_core.text import listed
 from ncs_core.words.rounds import policy_headline, policy_sentences
 from pages.common import bound, session, work
 from pages.common.widgets import escape_markdown, show_rows
@@ -58,10 +59,13 @@ def _compare() -> None:
     other = desk.store.load(desk.owner, number).study
     first, second = (other, desk.study) if number < desk.saved.id else (desk.study, other)
     names = (first.name, second.name)
-    if not (found := work.answer(comparison_of, *own_questions(first, second), names, label="Comparing the rounds")):
+    questions = own_questions(first, second)
+    if not (found := work.answer(comparison_of, *questions, names, label="Comparing the rounds")):
         return
     st.header(policy_headline(found), anchor=False)
     st.markdown(escape_markdown(policy_sentences(found, names)))
+    if relearned := [name for name, each in zip(names, questions, strict=True) if each.model is None]:
+        st.caption(f"For this comparison, a rule was learned from the ratings of {escape_markdown(listed(relearned))}.")
     with st.container(horizontal=True, vertical_alignment="center"):
         bound.submit("Pool their ratings", lambda: desk.create(pooled(first, second)), form=False, then=_to_workbench)
         st.caption("A new study learns one rule from both. These two stay as they are.")

@@ -71,7 +71,8 @@ def _findings(study: Study, result: Result, broken: list[Constraint]) -> list[st
     if study.proof_due:
         findings.append("*Still searching for a closer rule.*")
     if medians := int(study.table.provisional.sum()):
-        findings.append(f"**Members' medians** stand in for {counted(medians, 'rating')} of the committee.")
+        less = ", each with a quarter of the confidence" if study.table.decided.any() else ""
+        findings.append(f"**Members' medians** stand in for {counted(medians, 'rating')} of the committee{less}.")
     if result.overruled:
         findings.append(f":red[**Overruled (≠):**] {escape_markdown(some_of(result.overruled, _NAMED))}.")
     if broken:

@@ -61,3 +61,10 @@ def slow(server, visitor, request):
     """A visitor's store and page, with 300 ms of delay each way, or as many as the parameter says."""
     page = visitor(permissions=["clipboard-read", "clipboard-write"])
     return Stored(server, driver.visit(driver.slow_down(page, getattr(request, "param", 300)), server.url))
+
+
+@pytest.fixture
+def shared_server(browser, tmp_path):
+    with Server(tmp_path, share=True) as running:
+        yield running
+    assert "Traceback" not in running.log

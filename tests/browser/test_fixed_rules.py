@@ -5,7 +5,6 @@ from playwright.sync_api import expect
 
 from ncs_core.constraints import Threshold
 from ncs_core.examples import example, intro_model
-from ncs_core.room.votes import Ballots
 from ncs_core.study import Study
 from tests.browser import driver
 from tests.browser.driver import button, change_line, click, go_to, shows, text_of
@@ -76,8 +75,8 @@ def test_a_rule_that_breaks_a_belief_is_asked_about_and_then_marks_it(page, stor
 
 
 def test_a_vote_on_a_locked_project_is_asked_about(page, stored):
-    study = Study("Locked", example("intro").with_lock("p1"))
-    stored.open(study, "room", Ballots({"Ann": {"p1": "★"}}, frozenset({"p1"})))
+    study = Study("Locked", example("intro").with_lock("p1").with_votes({"Ann": {"p1": 0}}))
+    stored.open(study, "room")
     driver.choose(page, "Project under discussion", "p1")
     click(page, "Adopt the median: ★")
     shows(page, "p1 is locked at ★★, and would be ★.")

@@ -109,7 +109,7 @@ def test_a_download_outlasts_any_number_of_redraws_and_is_its_owners_alone(slow,
     page.keyboard.press("Escape")
     for text in "123":
         driver.edit_cell(page, 0, 5, text)
-    assert study_from_json(page.request.get(link).body())[0].table.scores[0, 2] == 3
+    assert study_from_json(page.request.get(link).body()).study.table.scores[0, 2] == 3
     assert stranger.request.get(link).status == 404
 
 

@@ -22,7 +22,7 @@ def downloaded(page, name):
 
 
 def on_screen(page):
-    return study_from_json(downloaded(page, "Study file"))[0]
+    return study_from_json(downloaded(page, "Study file")).study
 
 
 def test_from_the_first_visit_to_a_best_fit_and_its_pictures(page):
@@ -103,7 +103,7 @@ def test_a_store_that_fails_says_so_and_the_download_still_works(page, server):
         try:
             edit_cell(page, 0, 5, "42")
             shows(page, "Your changes are not being saved")
-            assert study_from_json(driver.download(page, "Study file"))[0].table.scores[0, 2] == 42
+            assert study_from_json(driver.download(page, "Study file")).study.table.scores[0, 2] == 42
         finally:
             db.execute("DROP TRIGGER full")
     expect(page.get_by_text("Your changes are not being saved")).to_have_count(0)

@@ -1,5 +1,4 @@
 import numpy as np
-import pytest
 from playwright.sync_api import expect
 
 from ncs_core.learning import Settings
@@ -11,16 +10,10 @@ from ncs_core.study import Study
 from ncs_core.study.file import study_from_json
 from tests.browser import driver
 from tests.browser.driver import PHONE, click, join, shows, text_of, vote
-from tests.browser.server import ROOT, Server
+from tests.browser.server import ROOT
+from tests.votes import cast_on
 
 MARKUP = "<b>**Bo**</b> :star: www.example.org"
-
-
-@pytest.fixture
-def shared_server(browser, tmp_path):
-    with Server(tmp_path, share=True) as running:
-        yield running
-    assert "Traceback" not in running.log
 
 
 def open_tab(page, name):
@@ -69,9 +62,9 @@ def test_a_workshop_from_upload_to_report_with_a_restart_halfway(shared_server, 
     open_tab(host, "Report")
     assert "Night buses" in driver.download(host, "Report (HTML)").decode()
     assert driver.download(host, "Workbook with live formulas (xlsx)").startswith(b"PK")
-    study, votes = study_from_json(driver.download(host, "Study file"))
+    study = study_from_json(driver.download(host, "Study file")).study
     assert study.model.assign(study.table)["Night buses"] == "★★"
-    assert votes.on("Night buses", study.table) == {"Ann": "★★", MARKUP: "★★★", "Cy": "★★"}
+    assert study.voting().labels("Night buses") == {"Ann": "★★", MARKUP: "★★★", "Cy": "★★"}
 
     driver.visit(cy, f"{shared_server.url}/studies")
     shows(cy, "You are Cy")
@@ -162,7 +155,7 @@ def test_twelve_participants_vote_at_once_during_a_proof(shared_server, visitor)
     for phone, label in phones.values():
         driver.button(phone.locator(".st-key-ballot"), label).dispatch_event("click")
     shows(host, "12 of 12 participants voted")
-    assert store.rooms.room(owner, number).votes.on("p123", noise) == {name: each[1] for name, each in phones.items()}
+    assert cast_on(store, owner, number, "p123") == {name: each[1] for name, each in phones.items()}
     assert store.latest(owner).study.proof_due
 
     driver.go_to(host, "Workbench")

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from ncs_core import Coalition, Heavier, InputError, Quota, Required, Threshold, learn
+from ncs_core import AtLeast, Coalition, Heavier, InputError, Quota, Required, SameThreshold, Threshold, learn
 from ncs_core.family import Family
 from ncs_core.learning import METHODS
 from tests.enumeration import accepts, all_models, random_table
@@ -167,6 +167,7 @@ def beliefs(models):
     table = models.table
     first = np.array([[accepts(profile[0][0], x, False) for x in (0, 1, 2)] for profile in models.profiles])
     rejects = ~first[:, table.scores[:, 0].astype(int)].all(axis=1)
+    also_rejects = np.array([not all(accepts(p[1][0], x, False) for x in table.scores[:, 1]) for p in models.profiles])
     top, passing = models.sure == 2, models.sure >= 1
     return [
         (Threshold("c0", "★★", at_least=1, at_most=1), (~first[:, 0] & first[:, 1])[:, None]),
@@ -174,6 +175,9 @@ def beliefs(models):
         (Coalition(("c0",)), models.upsets[:, 1, 0b01]),
         (Coalition(("c1",), False, category="★★★"), ~models.upsets[:, 1, 0b10]),
         (Required("c0"), rejects[:, None] & ~models.upsets[:, 0, 0b10]),
+        (AtLeast(1, ("c0", "c1")), (rejects & also_rejects)[:, None] & ~models.upsets[:, 0, 0]),
+        (AtLeast(2, ("c0", "c1")), (rejects & also_rejects)[:, None] & ~models.upsets[:, 0, 1:3].any(axis=1)),
+        (SameThreshold(("c0", "c1")), np.array([one == other for one, other in models.profiles])[:, None]),
         (Quota("★★★", at_most=2), top.sum(axis=-1) <= 2),
         (Quota("★★", at_least=7, at_most=8), np.isin(passing.sum(axis=-1), [7, 8])),
         (Quota("★★★", at_most=3.5, weight="Cost"), top @ (np.arange(10) / 2 - 1) <= 3.5),

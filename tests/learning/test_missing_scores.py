@@ -4,6 +4,7 @@ import pytest
 import ncs_core as ncs
 from ncs_core.problem import Criterion, Table, stars
 from ncs_core.study import Study
+from ncs_core.study.dossier import Dossier
 from ncs_core.study.file import study_from_json, study_to_json
 from ncs_core.tables import add_criterion
 
@@ -29,7 +30,7 @@ def test_a_rating_is_restored_only_if_it_holds_whatever_is_missing():
     study = Study("Gap", table)
     study = study.with_result(study.solve())
     assert study.headline == "This rule restores 3 of 4 ratings; 1 more depends on missing scores"
-    assert study_from_json(study_to_json(study))[0].result.uncertain == ["p4"]
+    assert study_from_json(study_to_json(Dossier(study))).study.result.uncertain == ["p4"]
 
 
 def test_of_equal_fits_the_one_that_leans_on_no_missing_score_wins():

@@ -94,3 +94,29 @@ def test_a_kept_sample_answers_as_a_new_one_does():
     old = ncs.learn(table, completion="max").model
     first, again = ((ncs.learn(table, follow=old).model, ncs.estimate_accuracy(table)) for _ in range(2))
     assert first == again
+
+
+@pytest.mark.parametrize(("variant", "veto"), list(product(["uc", "uv", "ncs"], [False, True])))
+def test_samples_keep_groups_and_ties_and_their_energy(variant, veto):
+    table = random_table(5, criteria=6, projects=30, values=5)
+    beliefs = [
+        ncs.AtLeast(2, ("c0", "c1", "c2")),
+        ncs.AtLeast(1, ("c2", "c3"), category="★★★"),
+        ncs.SameThreshold(("c0", "c3")),
+        ncs.SameThreshold(("c3", "c4")),
+    ]
+    posterior = sampled(table, Family.of(variant, veto=veto), beliefs)
+    for chains in posterior.drawn:
+        running = posterior.space.sweep(posterior.data, chains, np.full(5, 0.3))[:, -1]
+        for row in range(0, chains.number, 40):
+            model = chains.model(row, posterior.space.ranking).in_units(table.categories).checked()
+            assert all(each.holds(model, table) for each in beliefs)
+            assert running[row] == pytest.approx(model.overrules(table).sum())
+
+
+def test_a_shared_pass_mark_is_equally_likely_anywhere_in_its_gap():
+    scores = np.column_stack([np.arange(11.0)] * 2)
+    table = Table.of([Criterion("a"), Criterion("b")], scores, ("no", "yes"), [0, *[-1] * 9, 1])
+    tie = [ncs.SameThreshold(("a", "b"))]
+    shares = np.mean([shares_of(sampled(table, constraints=tie, seed=seed))[:, 1] for seed in range(12)], axis=0)
+    assert shares == pytest.approx(np.arange(11) / 10, abs=0.05)

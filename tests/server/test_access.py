@@ -146,3 +146,20 @@ def test_a_busy_port_is_refused_before_the_link_is_replaced(store, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as busy, pytest.raises(InputError, match="--port"):
         serve(busy.getsockname()[1], True, "127.0.0.1", True)
     assert store.facilitator.holds(key)
+
+
+def test_a_personal_link_opens_a_ballot_and_none_of_the_owners_routes(store, invitation):
+    owner = digest(store.facilitator.key())
+    store.rooms.close(owner, 1)
+    store.panels.invite(owner, 1, ["Ann"])
+    answer = ask(store, f"/?member={store.panels.links(owner, 1)['Ann']}")
+    assert (answer.status, answer.headers["location"], identify(store, answer.jar, share=True).owner) == (
+        303,
+        "/ballot",
+        None,
+    )
+    assert ask(store, "/ballot", cookies=answer.jar).reached
+    assert not ask(store, "/download/any", cookies=answer.jar).reached
+    assert ask(store, f"/?member={new_key()}").status == 403
+    store.rooms.dismiss(owner, 1, "Ann")
+    assert not ask(store, "/ballot", cookies=answer.jar).reached

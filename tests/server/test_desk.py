@@ -187,7 +187,7 @@ def test_work_goes_on_while_the_store_fails_and_is_saved_afterwards(desk, store)
     study = solved(desk)
     desk.refresh()
     assert "disk is full" in str(desk.fault)
-    assert study_from_json(desk.file())[0] == study == desk.study
+    assert study_from_json(desk.file()).study == study == desk.study
     fill_disk(store, False)
     desk.refresh()
     assert (desk.fault, store.latest("ann").study) == (None, study)
@@ -213,7 +213,7 @@ def test_the_app_works_with_no_store_at_all(tmp_path, jobs):
     assert desk.fault
     with pytest.raises(Objection):
         desk.create(desk.study.with_name("Another"))
-    assert rating(study_from_json(desk.file())[0]) == "★"
+    assert rating(study_from_json(desk.file()).study) == "★"
 
 
 def test_a_damaged_study_does_not_lock_its_owner_out(desk, store, jobs):
@@ -243,7 +243,7 @@ def test_a_first_rule_comes_before_its_proof_which_an_edit_drops(store, jobs, pr
     assert (
         (proven.model, proven.closest_cost) == (first.model, fewest) if prefer == "balanced" else proven.cost == fewest
     )
-    assert study_from_json(desk.file())[0] == desk.study
+    assert study_from_json(desk.file()).study == desk.study
 
     rerate(desk, "★" if rating(desk.study) != "★" else "★★")
     solved(desk)

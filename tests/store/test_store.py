@@ -14,6 +14,7 @@ from ncs_core.store.keys import Denied, digest
 from ncs_core.store.store import Store
 from ncs_core.study.actions import Edit, learn_again
 from ncs_core.study.file import study_from_json, table_to_json
+from tests.votes import cast_on
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
@@ -119,12 +120,20 @@ def test_a_result_lands_only_on_the_study_that_asked_for_it(store, intro):
 
 def test_no_call_reaches_the_study_of_another_owner(store, intro):
     saved, rooms = store.create("ann", intro), store.rooms
-    calls = [(call,) for call in (store.load, store.open, store.export, store.delete)]
-    calls += [(call,) for call in (rooms.room, rooms.invite, rooms.close)]
-    calls += [(call, "p1") for call in (rooms.discuss, rooms.reveal, rooms.vote_again, rooms.dismiss)]
+    calls = [
+        (call,) for call in (store.load, store.open, store.dossier, store.delete, store.versions, store.record_length)
+    ]
+    calls += [(call,) for call in (rooms.room, rooms.ballots, rooms.invite, rooms.close, store.panels.links)]
+    calls += [
+        (call, "p1")
+        for call in (rooms.discuss, rooms.dismiss, store.set_clerk, store.panels.invite, store.panels.receive)
+    ]
     calls += [
         (store.apply, learn_again),
         (store.rename, "x"),
+        (store.approve, intro, "x"),
+        (store.give_reason, 1, "x"),
+        (store.panels.assign, {}),
         (store.travel, 0, -1),
         (store.settle, intro, intro.result),
     ]
@@ -141,10 +150,12 @@ def test_any_study_can_be_recovered_without_its_secrets(store, intro):
     store.rooms.invite(digest(key), saved.id)
     invitation = store.rooms.room(digest(key), saved.id).invitation
     store.rooms.join(invitation, "secret-voter", "Ann")
+    store.panels.invite(digest(key), saved.id, ["Ann"])
+    link = store.panels.links(digest(key), saved.id)["Ann"]
     assert [(each.name, each.projects) for each in store.all_studies()] == [("Other", 6), (intro.name, 6)]
     content = store.recover(saved.id)
-    assert study_from_json(content)[0] == intro
-    assert not any(secret.encode() in content for secret in (key, digest(key), invitation, "secret-voter"))
+    assert study_from_json(content).study == intro
+    assert not any(secret.encode() in content for secret in (key, digest(key), invitation, link, "secret-voter"))
     with pytest.raises(InputError, match="no study number 9"):
         store.recover(9)
 
@@ -166,7 +177,7 @@ def test_fifty_writers_lose_nothing(store, intro):
     with ThreadPoolExecutor(50) as pool:
         list(pool.map(write, range(50)))
     assert store.latest("ann").study.table.scores[0, 0] == 50
-    assert len(store.rooms.room("ann", saved.id).votes.on("p2", intro.table)) == 50
+    assert len(cast_on(store, "ann", saved.id, "p2")) == 50
     assert len(store.all_studies()) == 51
 
 
@@ -184,19 +195,23 @@ def test_a_kill_in_mid_write_loses_nothing_that_was_acknowledged(store, intro):
         after = Store(store.database.path)
         saved = after.latest("ann")
         assert saved.study.table.scores[0, 0] == saved.revision >= acknowledged[-1]
-        assert set(map(str, acknowledged)) <= set(after.rooms.room("ann", 1).votes.on("p1", intro.table))
+        assert set(map(str, acknowledged)) <= set(cast_on(after, "ann", 1, "p1"))
         after.database.close()
 
 
-@pytest.mark.parametrize(("version", "file"), [(1, "format-1"), (2, "format-2"), (3, "format-2-rounds")])
+@pytest.mark.parametrize(
+    ("version", "file"), [(1, "format-1"), (2, "format-2"), (3, "format-2-rounds"), (4, "format-3")]
+)
 def test_every_store_format_still_opens(tmp_path, version, file):
     with closing(sqlite3.connect(tmp_path / "old.sqlite")) as db:
         db.executescript((SAMPLES / f"store-{version}.sql").read_text(encoding="utf-8"))
     store = Store(tmp_path / "old.sqlite")
     saved = store.latest("ann")
-    study, votes = study_from_json((SAMPLES / f"{file}.ncs.json").read_bytes())
-    assert (saved.study, store.rooms.room("ann", saved.id).votes) == (study, votes)
-    assert undone(store, edit(store, saved, 6)) == [5, 5]
+    dossier = study_from_json((SAMPLES / f"{file}.ncs.json").read_bytes())
+    assert store.dossier("ann", saved.id) == dossier
+    assert dossier.study.earlier or dossier.study.voting().labels("p1") == {"Ann": "★★"}
+    assert undone(store, edit(store, saved, 6))[:2] == [5, 5]
+    assert version == 4 or store.latest("ann").study.table.members == dossier.study.table.members
 
 
 @pytest.mark.parametrize("fault", ["newer", "damaged"])
@@ -204,7 +219,7 @@ def test_a_store_that_cannot_be_understood_is_left_alone(tmp_path, intro, fault)
     path = tmp_path / "studies.sqlite"
     if fault == "newer":
         with closing(sqlite3.connect(path)) as db:
-            db.execute("PRAGMA user_version = 4")
+            db.execute("PRAGMA user_version = 5")
     else:
         path.write_text("not a database" * 100)
     before = path.read_bytes()

@@ -16,15 +16,18 @@ from ncs_core.formats import lincs_files
 from ncs_core.learning import Settings
 from ncs_core.model import Model, model_to_json
 from ncs_core.problem import Criterion, Direction, Table
-from ncs_core.room.votes import Ballots
+from ncs_core.room.votes import Ballots, Vote
 from ncs_core.study import Standing, Study
 from ncs_core.study.changes import Scenario, SetCoalition, SetPoints, SetRating, SetRule, SetScore, SetThreshold
+from ncs_core.study.dossier import Dossier
 from ncs_core.study.file import study_from_json, study_to_json
+from ncs_core.study.reasons import Reason
+from ncs_core.study.record import Entry, folded
 from ncs_core.study.uploads import Upload, open_files
 from ncs_core.tables import table_csv
 from ncs_core.upsets import Roots
 
-SAMPLE, LATEST = ((Path(__file__).parents[1] / f"samples/format-{n}.ncs.json").read_bytes() for n in (1, 2))
+SAMPLE, SECOND, LATEST = ((Path(__file__).parents[1] / f"samples/format-{n}.ncs.json").read_bytes() for n in (1, 2, 3))
 
 texts = st.text(min_size=1, max_size=6)
 numbers = st.floats(allow_nan=False, allow_infinity=False)
@@ -83,10 +86,17 @@ def studies(draw):
 
 
 @settings(max_examples=60)
-@given(studies(), st.dictionaries(texts, st.dictionaries(texts, texts, max_size=2), max_size=2), st.frozensets(texts))
-def test_a_study_reads_back_the_same(study, cast, revealed):
-    votes = Ballots(cast, revealed)
-    assert study_from_json(study_to_json(study, votes)) == (study, votes)
+@given(studies(), st.lists(texts, unique=True, max_size=2), texts)
+def test_a_study_reads_back_the_same(study, members, text):
+    ballots = Ballots(
+        tuple(members),
+        tuple(Vote(name, text, 2, text, True, text) for name in members),
+        dict.fromkeys(members, (text,)),
+    )
+    study = replace(study, earlier={text: ({text: text},)}, template=text, reasons=(Reason(text, text, text),))
+    dossier = Dossier(study, ballots, (Entry(text, text, changed=(text,), reason=text),))
+    dossier = dossier.approved("Final") if study.model else dossier
+    assert study_from_json(study_to_json(dossier)) == dossier
 
 
 @pytest.mark.parametrize(
@@ -102,13 +112,13 @@ def test_a_study_reads_back_the_same(study, cast, revealed):
 def test_a_learned_result_reads_back_the_same(keywords):
     study = Study("Conflicts", example("committee-conflicts").take(range(13)), Settings(**keywords))
     study = study.with_result(study.solve())
-    assert study_from_json(study_to_json(study))[0] == study
+    assert study_from_json(study_to_json(Dossier(study))).study == study
 
 
 @settings(max_examples=300)
 @given(st.data())
 def test_a_changed_file_gives_a_usable_study_or_an_input_error(data):
-    parent = document = json.loads(data.draw(st.sampled_from([SAMPLE, LATEST])))
+    parent = document = json.loads(data.draw(st.sampled_from([SAMPLE, SECOND, LATEST])))
     while True:
         key = data.draw(st.sampled_from(list(parent) if isinstance(parent, dict) else range(len(parent))))
         if not (isinstance(parent[key], dict | list) and parent[key] and data.draw(st.integers(0, 7))):
@@ -119,8 +129,13 @@ def test_a_changed_file_gives_a_usable_study_or_an_input_error(data):
     else:
         del parent[key]
     with suppress(InputError):
-        study, votes = study_from_json(json.dumps(document))
-        assert study_from_json(study_to_json(study, votes))[0].table == study.table
+        study = (dossier := study_from_json(json.dumps(document))).study
+        assert (
+            dossier.source
+            and study.voting(dossier.ballots).comments is not None
+            and len(folded(dossier.record)) <= len(dossier.record)
+        )
+        assert study_from_json(study_to_json(dossier)).study.table == study.table
         assert all(study.trial.after(each.changes).model.checked() for each in study.scenarios)
         assert study.model is None or study.result.overruled == study.with_model(study.model).result.overruled
 
@@ -132,7 +147,7 @@ def test_a_changed_file_gives_a_usable_study_or_an_input_error(data):
         (b"\xff\x00", "damaged"),
         (b"[" * 100_000, "damaged"),
         (b'{"format": "ncs-model"}', "not a study file"),
-        (b'{"format": "ncs-study", "version": 3}', "Upgrade"),
+        (b'{"format": "ncs-study", "version": 4}', "Upgrade"),
         (SAMPLE.replace(b'"status":"exact"', b'"status":"optimal"'), "does not rate the projects as the file says"),
         (SAMPLE.replace(b'"criterion":"d"', b'"criterion":"z"'), "a constraint names something"),
     ],
@@ -144,7 +159,7 @@ def test_a_bad_file_gets_a_clear_message(content, message):
 
 
 def test_format_1_still_opens(intro):
-    study, votes = study_from_json(SAMPLE)
+    study = (dossier := study_from_json(SAMPLE)).study
     assert study.settings.prefer == "closest"
     assert (study.name, study.model, study.constraints[0]) == ("Format 1", intro.model, Required("d"))
     assert study.table.rating_label(0) == "★★ or better"
@@ -155,12 +170,37 @@ def test_format_1_still_opens(intro):
         (),
     )
     assert (study.fixed, study.limits) == (True, (Limit(at_most=12.5, weight="a"),))
-    assert votes == Ballots({"Ann": {"p1": "★★"}, "Bo": {}}, frozenset({"p1"}))
+    assert (study.voting().labels("p1"), dossier.ballots.members) == ({"Ann": "★★"}, ("Ann", "Bo"))
+
+
+def test_old_votes_on_an_unrated_project_leave_the_rule_as_it_was_and_hidden_ones_stay_hidden(intro):
+    document = json.loads(SAMPLE)
+    document["tables"][0]["lowest"][1] = document["tables"][0]["highest"][1] = -1
+    document["study"]["result"]["ratings"] -= 1
+    document["votes"] = {"cast": {"Ann": {"p2": "★★★", "p3": "★"}}, "revealed": ["p2"]}
+    dossier = study_from_json(json.dumps(document))
+    study = dossier.study
+    assert (study.model, study.result.overruled, study.table.decision_label(1)) == (intro.model, ["p2"], "")
+    assert study.voting(dossier.ballots).hidden == [Vote("Ann", "p3", 1, "★")]
+    assert study_from_json(study_to_json(dossier)) == dossier
+
+
+def test_format_3_still_opens():
+    dossier = study_from_json(LATEST)
+    voting = dossier.study.voting(dossier.ballots)
+    assert (voting.labels("p1"), voting.aside("p1"), voting.projects_of("Bo")) == ({"Ann": "★★"}, ["Bo"], ["p1", "p2"])
+    assert [(each.project, each.label) for each in voting.hidden] == [("p2", "★")]
+    assert (voting.comments["p1"][0].comment, dossier.study.table.reviews["a"][0]) == (
+        "Sound.",
+        (("R1", "4"), ("R2", "6")),
+    )
+    assert (dossier.versions[0].name, dossier.changes) == ("Final", ["p3: b from 2 to 8"])
+    assert [each.reason for each in folded(dossier.record).values() if each.reason] == ["A typing slip."]
 
 
 def test_format_2_still_opens():
-    study, votes = study_from_json(LATEST)
-    assert (study.fixed, votes) == (True, study_from_json(SAMPLE)[1])
+    study = (dossier := study_from_json(SECOND)).study
+    assert (study.fixed, dossier.ballots) == (True, study_from_json(SAMPLE).ballots)
     assert [each.kind for each in study.scenarios[1].changes] == ["score", "rating", "threshold", "points", "coalition"]
     assert study.trial.after(study.scenarios[1].changes).model.describe().count("d at least 8.5") == 1
 
@@ -176,7 +216,7 @@ def test_a_format_1_scenario_follows_the_renames_made_since_and_keeps_what_was_r
         column.append(9)
     scenario = document["study"]["scenarios"][0]
     scenario["model"] = json.loads(json.dumps(scenario["model"]).replace('"b"', '"old b"'))
-    study = study_from_json(json.dumps(document))[0]
+    study = study_from_json(json.dumps(document)).study
     trial = study.trial.after(study.scenarios[0].changes)
     assert trial.model == intro.model and trial.table.to_frame().equals(intro.table.to_frame())
     assert trial.skipped == (*(SetScore("gone", name, "9") for name in "abcd"), SetRating("gone", ("★★★", "★★★")))
@@ -185,17 +225,19 @@ def test_a_format_1_scenario_follows_the_renames_made_since_and_keeps_what_was_r
 def test_the_introductory_example_of_format_1_still_follows_its_ratings(intro):
     document = json.loads(SAMPLE)
     document["study"]["name"] = intro.name
-    assert study_from_json(json.dumps(document))[0].standing is Standing.EXAMPLE
+    assert study_from_json(json.dumps(document)).study.standing is Standing.EXAMPLE
 
 
 def test_the_upload_box_tells_files_apart(intro, committee):
     model, table = model_to_json(committee.model).encode(), table_csv(committee.table)
     assert open_files({"projects.csv": table}, intro) == Upload("projects", table)
-    assert open_files({"renamed.txt": SAMPLE}, committee)[0].name == "Format 1"
+    assert open_files({"renamed.txt": SAMPLE}, committee).study.name == "Format 1"
     assert open_files({"m.json": model, "next.csv": table}, intro) == Upload("next", table, committee.model)
-    study, _ = open_files({"m.json": model}, committee)
+    study = open_files({"m.json": model}, committee).study
     assert (study.fixed, study.model, study.table) == (True, committee.model, committee.table)
-    study, _ = open_files({name: text.encode() for name, text in lincs_files(intro.table, intro.model).items()}, intro)
+    study = open_files(
+        {name: text.encode() for name, text in lincs_files(intro.table, intro.model).items()}, intro
+    ).study
     assert study.model.describe() == intro.model.describe()
     assert open_files({"m.json": model}, intro).content == table_csv(intro.table)
     with pytest.raises(InputError, match="one table"):

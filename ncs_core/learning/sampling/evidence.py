@@ -52,7 +52,7 @@ def evidence_of(demands: Demands, profiles: int, weights: np.ndarray, extra: Pul
 
 def claim_weights(demands: Demands, claims: np.ndarray) -> np.ndarray:
     """For each stated claim: 1 for a rating of the usual confidence, more if it binds, and 0 unless in `claims`."""
-    confidence = demands.table.confidence[demands.table.rated]
+    confidence = demands.table.weights[demands.table.rated]
     weights = demands.confidence(1) * demands.weights / (np.median(confidence) if len(confidence) else 1)
     # A lock or a belief must outweigh all the ratings that it may clash with. A quota meets them one at a time.
     binding = np.full(len(weights), max(BINDING, demands.ratings / 4))
