@@ -60,9 +60,9 @@ def years() -> Rows:
         "Pass marks 0.4 higher": {"rule": partial(policy, stricter=0.4)},
         "Only Impact counts": {"rule": impact_only},
     }
-    yield "Reported as changed, of 40", *(f"{size} ratings a round" for size in sizes)
+    yield "Reported as changed, of 20", *(f"{size} ratings a round" for size in sizes)
     for name, change in changes.items():
-        pairs = ([(rated(s, size), rated(s + 10**6, size, **change)) for s in seeds(40)] for size in sizes)
+        pairs = ([(rated(s, size), rated(s + 10**6, size, **change)) for s in seeds(20)] for size in sizes)
         yield name, *(sum(ncs.compare_rounds(*pair).changed for pair in each) for each in pairs)
 
 

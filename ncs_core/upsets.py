@@ -242,6 +242,13 @@ class Votes(Upset):
     def sufficient(self, masks: np.ndarray) -> np.ndarray:
         return self.count(masks) >= self.needed
 
+    def maximal_insufficient(self, limit: int = FRONTIER_LIMIT) -> tuple[int, ...] | None:
+        if self.interactions:
+            return super().maximal_insufficient(limit)
+        # A coalition falls short when the criteria outside it have more votes than can be spared.
+        blocking = Votes(self.size, self.weights, sum(self.weights) - self.needed + 1).minimal(limit)
+        return None if blocking is None else complements(blocking, self.size)
+
     def minimal(self, limit: int = FRONTIER_LIMIT) -> tuple[int, ...] | None:
         # Decide one criterion at a time, and drop each partial coalition that the rest cannot complete.
         order = sorted({i for part, _ in self.terms for i in members(part)}, key=lambda i: -self.weights[i])

@@ -22,6 +22,8 @@ allocating = njit(nogil=True, error_model="numpy", fastmath=True)
 # Counting references to the arrays, and copying their tuples, would take most of a move's time on a small table.
 compiled = njit(nogil=True, error_model="numpy", fastmath=True, _nrt=False, forceinline=True)
 
+_NEVER, _TOO_MANY_VOTES = 1 << 30, 1 << 16
+
 
 class Scratch(NamedTuple):
     """For each demand under the current chain: the scales `missed` on each criterion, its coalition in `masks`, the
@@ -38,6 +40,8 @@ class Scratch(NamedTuple):
     places: np.ndarray
     energy: np.ndarray
     mass: np.ndarray
+    tried: np.ndarray
+    last: np.ndarray
 
 
 @allocating
@@ -55,6 +59,8 @@ def _scratch(data: Evidence) -> Scratch:
         np.empty(room, np.uint32),
         np.empty(room),
         np.empty(room),
+        np.empty(demands, np.int64),
+        np.empty(demands, np.int32),
     )
 
 
@@ -99,19 +105,20 @@ def _ones(mask: int) -> int:
 
 
 @compiled
-def _shut(gates: np.ndarray, mask: int, boundary: int) -> bool:
-    """Whether some gate stops this coalition."""
-    shut = False
-    for gate in range(len(gates)):
-        shut |= (_ones(mask & gates[gate, 0]) < gates[gate, 1]) & (boundary >= gates[gate, 2])
-    return shut
+def _add_shut(out: np.ndarray, masks: np.ndarray, boundary: np.ndarray, gate: np.ndarray, step: int) -> None:
+    """Add `step` for each demand that the gate stops."""
+    group, count, lowest = gate[0], gate[1], gate[2]
+    for d in range(len(masks)):
+        out[d] += step if (_ones(masks[d] & group) < count) & (boundary[d] >= lowest) else 0
 
 
 @compiled
-def _strike_by_gates(data: Evidence, gates: np.ndarray, work: Scratch, step: int) -> None:
-    """Apply the gates with a `step` of 1, and lift them with -1."""
+def _strike_by_gates(data: Evidence, gates: np.ndarray, criteria: int, work: Scratch, step: int) -> None:
+    """Apply the gates of these criteria with a `step` of 1, and lift them with -1."""
+    for gate in range(len(gates)):
+        if gates[gate, 0] & criteria:
+            _add_shut(work.struck, work.masks, data.boundary, gates[gate], step)
     for d in range(len(work.masks)):
-        work.struck[d] += step * _shut(gates, work.masks[d], data.boundary[d])
         work.pull[d] = data.pull[d] * (work.struck[d] == 0)
 
 
@@ -147,10 +154,7 @@ def _read(data: Evidence, chains: Chains, chain: int, work: Scratch) -> None:
             if veto:
                 for d in range(len(masks)):
                     work.struck[d] += (data.exposed[d] == h) & (data.ranks[scale, d] < veto)
-    for d in range(len(masks)):
-        work.pull[d] = data.pull[d] * (work.struck[d] == 0)
-    if len(chains.gates):
-        _strike_by_gates(data, chains.gates, work, np.int64(1))
+    _strike_by_gates(data, chains.gates, np.int64(-1), work, np.int64(1))
 
 
 @compiled
@@ -266,12 +270,18 @@ def _move_thresholds(
         stakes[d] = work.pull[d] if (without > 0) & (without <= gains[d]) else 0.0
     gated = len(chains.gates) > 0 and prior.free & bit != 0
     if gated:
-        _strike_by_gates(data, chains.gates, work, np.int64(-1))
+        _strike_by_gates(data, chains.gates, bit, work, np.int64(-1))
+        # How many criteria of a group each demand lacks without this one, at worst.
+        lacks = work.last
+        lacks.fill(0)
+        for gate in range(len(chains.gates)):
+            group, count, lowest = chains.gates[gate, 0], chains.gates[gate, 1], chains.gates[gate, 2]
+            for d in range(len(masks) if group & bit else 0):
+                lacks[d] = max(lacks[d], count - _ones(masks[d] & group & ~bit) if data.boundary[d] >= lowest else 0)
         for d in range(len(masks)):
-            without, h = short[d] + (gains[d] if masks[d] & bit else 0), data.boundary[d]
-            passes = (without <= gains[d]) & (not _shut(chains.gates, masks[d] | bit, h))
-            fails = (without > 0) | _shut(chains.gates, masks[d] & ~bit, h)
-            stakes[d] = work.pull[d] if passes & fails else 0.0
+            without = short[d] + (gains[d] if masks[d] & bit else 0)
+            decides = (without <= gains[d]) & (lacks[d] <= 1) & ((without > 0) | (lacks[d] == 1))
+            stakes[d] = work.pull[d] if decides else 0.0
     for level in range(len(thresholds)):
         old, (low, high) = thresholds[level, scale], _leeway(prior, chains, chain, level, scale)
         if low >= high:
@@ -290,27 +300,47 @@ def _move_thresholds(
             masks[d] += change * bit
             short[d] -= change * gains[d]
     if gated:
-        _strike_by_gates(data, chains.gates, work, np.int64(1))
+        _strike_by_gates(data, chains.gates, bit, work, np.int64(1))
 
 
 @compiled
-def _enough(chains: Chains, chain: int, mask: int, boundary: int) -> bool:
-    total = 0
-    for term in range(chains.votes.shape[1]):
-        part = chains.parts[chain, term]
-        total += chains.votes[chain, term] if (mask & part == part) & (boundary < chains.reach[chain, term]) else 0
-    return bool(total >= chains.needed[chain, boundary]) and not _shut(chains.gates, mask, boundary)
+def _last_passing(data: Evidence, chains: Chains, chain: int, scales: np.ndarray, tie: int, work: Scratch) -> None:
+    """For each demand, the highest threshold of the tied `scales` under which it has enough, or -1.
+
+    That is one of its own ranks, or else "never", which stands here as the highest number.
+    """
+    tried, short, boundary, last = work.tried, work.gains, data.boundary, work.last
+    last.fill(-1)
+    for turn in range(len(scales) + 1):
+        ranks, never = data.ranks[scales[min(turn, len(scales) - 1)]], turn == len(scales)
+        for d in range(len(tried)):
+            tried[d], short[d] = work.masks[d] & ~tie, chains.needed[chain, boundary[d]]
+        others = 0 if never else len(scales)
+        for other in range(others):
+            theirs, bit = data.ranks[scales[other]], 1 << data.owner[scales[other]]
+            for d in range(len(tried)):
+                tried[d] |= bit * (theirs[d] >= ranks[d])
+        for term in range(chains.votes.shape[1]):
+            votes = chains.votes[chain, term]
+            if votes:
+                _add_term(short, tried, boundary, chains.parts[chain, term], chains.reach[chain, term], -votes)
+        for gate in range(len(chains.gates)):
+            _add_shut(short, tried, boundary, chains.gates[gate], np.int64(_TOO_MANY_VOTES))
+        for d in range(len(tried)):
+            rank = _NEVER if never else ranks[d]
+            last[d] = max(last[d], rank if short[d] <= 0 else -1)
 
 
 @compiled
 def _move_tie(data: Evidence, prior: Prior, chains: Chains, chain: int, lead: int, beta: float, work: Scratch) -> None:
-    """Move the thresholds that the scale `lead` shares with others. Each demand passes up to one of its own ranks."""
+    """Move the thresholds that the scale `lead` shares with others."""
     tie, top, energy, mass = prior.tied[lead], prior.sizes[lead], work.energy, work.mass
     scales, size = work.places, 0
     for scale in range(len(prior.tied)):
         scales[size] = scale
         size += prior.tied[scale] == tie
-    _strike_by_gates(data, chains.gates, work, np.int64(-1))
+    _strike_by_gates(data, chains.gates, np.int64(-1), work, np.int64(-1))
+    _last_passing(data, chains, chain, scales[:size], tie, work)
     for level in range(chains.thresholds.shape[1]):
         low, high = np.int64(0), top
         for scale in scales[:size]:
@@ -320,16 +350,7 @@ def _move_tie(data: Evidence, prior: Prior, chains: Chains, chain: int, lead: in
             continue
         energy[: top + 2].fill(0)
         for d in range(data.starts[level], data.starts[level + 1]):
-            last, others = np.int64(-1), work.masks[d] & ~tie
-            if _enough(chains, chain, others, data.boundary[d]):
-                continue
-            for scale in scales[:size]:
-                rank, mask = data.ranks[scale, d], others
-                if rank > last:
-                    for other in scales[:size]:
-                        mask |= np.int64(data.ranks[other, d] >= rank) << data.owner[other]
-                    last = np.int64(rank) if _enough(chains, chain, mask, data.boundary[d]) else last
-            energy[last + 1] += work.pull[d]
+            energy[min(work.last[d], top) + 1] += work.pull[d]
         _tally(energy, top + 1)
         for rank in range(top + 1):
             mass[rank] = (prior.below[lead, rank + 1] - prior.below[lead, rank]) * ((low <= rank) & (rank <= high))
@@ -366,7 +387,7 @@ def _move_vetoes(
 def _move_weight(
     data: Evidence, prior: Prior, chains: Chains, chain: int, criterion: int, beta: float, work: Scratch
 ) -> None:
-    _, masks, short, _, pull, flips, _, places, energy, mass = work
+    _, masks, short, _, pull, flips, _, places, energy, mass, _, _ = work
     votes, needed, grid = chains.votes[chain], chains.needed[chain], len(prior.level) - 1
     # Half of the moves carry the level along, so that the projects with the criterion are the ones unaffected.
     carried = np.int64(np.random.random() < 0.5)
@@ -438,7 +459,7 @@ def _random_part(prior: Prior, size: int) -> int:
 
 @compiled
 def _move_rule(data: Evidence, prior: Prior, chains: Chains, chain: int, rule: int, beta: float, work: Scratch) -> None:
-    missed, masks, short, _, pull, _, stakes, places, energy, mass = work
+    missed, masks, short, _, pull, _, stakes, places, energy, mass, _, _ = work
     boundary, boundaries, size = data.boundary, chains.needed.shape[1], len(missed)
     part, top, was_on = chains.parts[chain, rule], chains.reach[chain, rule], chains.votes[chain, rule]
     chains.votes[chain, rule] = 0

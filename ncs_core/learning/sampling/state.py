@@ -117,8 +117,8 @@ class Chains(NamedTuple):
     def _gated(self, upsets: list[Upset]) -> list[Upset]:
         """Terms whose coalitions are too many to list give way to the gates alone."""
         size, gated = upsets[0].size, list[Upset]()
-        tops = [upset.maximal_insufficient() for upset in upsets]
-        for boundary, own in enumerate(tops):
+        tops = {upset: upset.maximal_insufficient() for upset in set(upsets)}
+        for boundary, own in enumerate(map(tops.get, upsets)):
             short = (short_of(group, count, size) for group, count, lowest in self.gates.tolist() if lowest <= boundary)
-            gated.append(Ceilings.of(size, chain(() if None in tops else own or (), *short)))
+            gated.append(Ceilings.of(size, chain(() if None in tops.values() else own or (), *short)))
         return gated
