@@ -31,6 +31,6 @@ $(VENV)/.run: requirements.txt pyproject.toml
 
 # lincs has no wheel for some platforms. The tests that need it then skip, and say so.
 $(VENV)/.dev: $(VENV)/.run
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev,cluster]'
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev,cluster,sklearn]'
 	-$(BIN)/python -m pip install --quiet --disable-pip-version-check --only-binary lincs --editable '.[peer]'
 	touch $@

@@ -14,7 +14,7 @@ from benchmarks.features import SIZES, clean_and_noisy
 from benchmarks.measure import FIRST_SEED, Rows, duration, planted, timed
 from ncs_core.learning import Settings, warm_up
 from ncs_core.problem import Table
-from ncs_core.server.access import participant_link
+from ncs_core.server.visitors import participant_link
 from ncs_core.store.keys import digest
 from ncs_core.store.store import Store
 from ncs_core.study import Study

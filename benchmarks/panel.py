@@ -20,7 +20,7 @@ from ncs_core.learning import warm_up
 from ncs_core.letters import letter_files
 from ncs_core.problem import Table
 from ncs_core.room.votes import Ballots, Vote
-from ncs_core.server.access import personal_link
+from ncs_core.server.visitors import personal_link
 from ncs_core.store.keys import digest
 from ncs_core.store.store import Store
 from ncs_core.study import Study

@@ -1,6 +1,6 @@
 """Small pieces of English."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 import numpy as np
 
@@ -34,3 +34,12 @@ def percent(chance: float) -> str:
 def quoted(label: str) -> str:
     """A category for use inside a sentence, where bare words would run on: “fund with priority”, but ★★."""
     return f"“{label}”" if any(map(str.isalpha, label)) else label
+
+
+def free_name(name: str, taken: Container[str]) -> str:
+    """`name`, numbered if it is taken."""
+    free, number = name, 1
+    while free in taken:
+        number += 1
+        free = f"{name} ({number})"
+    return free

@@ -7,6 +7,7 @@ import pandas as pd
 
 from ncs_core.model import Model
 from ncs_core.problem import ALWAYS, Table
+from ncs_core.tables.read import takes_frames
 from ncs_core.words.rule import coalition_name, veto_phrase
 
 
@@ -24,6 +25,7 @@ class Comparison:
     mended: list[str]
 
 
+@takes_frames
 def compare_models(before: Model, after: Model, table: Table, table_after: Table | None = None) -> Comparison:
     """What differs between two models on `table`, or with `after` on `table_after`.
 

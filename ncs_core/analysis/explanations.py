@@ -13,6 +13,7 @@ from ncs_core.constraints import Quota
 from ncs_core.errors import Undecided
 from ncs_core.model import Model
 from ncs_core.problem import ALWAYS, NEVER, UNRATED, Span, Table
+from ncs_core.tables.read import takes_frames
 from ncs_core.upsets import Roots, Upset, Votes, coalition, everyone, members
 from ncs_core.words.explanations import moves, why, why_not_more
 
@@ -63,6 +64,7 @@ class Improvement:
     in_every_model: bool | None = None
 
 
+@takes_frames
 def explain(model: Model, table: Table, project: str) -> Explanation:
     """Why the model gives the project its category and no more. Print it for the sentences."""
     scores = _scores(model, table, project)
@@ -76,6 +78,7 @@ def explain(model: Model, table: Table, project: str) -> Explanation:
     return Explanation(model, project, level, hoped, met, enough, gains, vetoed)
 
 
+@takes_frames
 def improvements(model: Model, table: Table, project: str) -> list[Improvement]:
     """Every minimal set of improvements that gains a category in this model, the easiest first.
 
@@ -128,6 +131,7 @@ def ways_up(question: Question, project: str, *, budget: Budget) -> list[Improve
     return found
 
 
+@takes_frames
 def slack(model: Model, table: Table, project: str) -> dict[str, Span]:
     """For each criterion whose slipping alone could lose the project its category, the scores that keep it."""
     scores = _scores(model, table, project)

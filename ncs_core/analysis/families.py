@@ -13,6 +13,7 @@ from ncs_core.family import Family
 from ncs_core.learning import Patience, Result, Settings, Status, learn_with
 from ncs_core.model import Model
 from ncs_core.problem import Table
+from ncs_core.tables.read import takes_frames
 
 FAMILIES = tuple(
     Settings(variant=variant, additivity=additivity, veto=veto)
@@ -49,6 +50,7 @@ class FamilyFit:
         return float(self.hits.mean()) if len(self.hits) else None
 
 
+@takes_frames
 def compare_families(
     table: Table, *, constraints: Sequence[Constraint] = (), folds: int = 5, time_limit: float | Budget = 60
 ) -> list[FamilyFit]:

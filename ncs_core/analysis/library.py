@@ -23,6 +23,7 @@ from ncs_core.errors import Undecided
 from ncs_core.learning import Patience, Result, Settings, trade_off
 from ncs_core.model import Model
 from ncs_core.problem import Table
+from ncs_core.tables.read import takes_frames
 
 
 class Keywords(TypedDict, total=False):
@@ -52,6 +53,7 @@ def _asked(
     return Question(table, settings.rule_family, constraints, model), Budget.of(time_limit)
 
 
+@takes_frames
 def possible_categories(
     table: Table, *, projects: Sequence[str] | None = None, **keywords: Unpack[Keywords]
 ) -> dict[str, list[str]]:
@@ -63,12 +65,14 @@ def possible_categories(
     return possible_of(question, projects, budget=budget)
 
 
+@takes_frames
 def forcing_ratings(table: Table, project: str, **keywords: Unpack[Keywords]) -> list[str] | None:
     """The ratings and constraints that leave a project one category, none of them spare; None if it has several."""
     question, budget = _asked(table, **keywords)
     return forcing_of(question, project, budget=budget)
 
 
+@takes_frames
 def threshold_ranges(table: Table, **keywords: Unpack[Keywords]) -> ThresholdRanges:
     """[boundary][criterion] the easiest and the hardest threshold over all fitting models.
 
@@ -78,12 +82,14 @@ def threshold_ranges(table: Table, **keywords: Unpack[Keywords]) -> ThresholdRan
     return ranges_of(question, budget=budget)
 
 
+@takes_frames
 def confirmed(table: Table, project: str, found: list[Improvement], **keywords: Unpack[Keywords]) -> list[Improvement]:
     """The improvements `found` in `model`, each marked with whether it works in every model that fits."""
     question, budget = _asked(table, **keywords)
     return checked(question, project, found, budget=budget)
 
 
+@takes_frames
 def category_shares(
     table: Table, *, projects: Sequence[str] | None = None, **keywords: Unpack[Keywords]
 ) -> pd.DataFrame:
@@ -95,6 +101,7 @@ def category_shares(
     return sampled_shares(question, projects, budget=budget)
 
 
+@takes_frames
 def category_chances(
     table: Table, *, projects: Sequence[str] | None = None, **keywords: Unpack[Keywords]
 ) -> pd.DataFrame:
@@ -103,12 +110,14 @@ def category_chances(
     return chances_of(question, projects, budget=budget)
 
 
+@takes_frames
 def estimate_accuracy(table: Table, **keywords: Unpack[Keywords]) -> Accuracy:
     """How often the default rule, or `model`, should give a new project the committee's rating."""
     question, budget = _asked(table, **keywords)
     return accuracy_of(question, budget=budget)
 
 
+@takes_frames
 def plausible_thresholds(table: Table, **keywords: Unpack[Keywords]) -> ThresholdRanges:
     """Laid out as `threshold_ranges`: where each threshold of the default rule, or of `model`, plausibly lies.
 
@@ -118,30 +127,35 @@ def plausible_thresholds(table: Table, **keywords: Unpack[Keywords]) -> Threshol
     return plausible_of(question, budget=budget)
 
 
+@takes_frames
 def suspect_ratings(table: Table, **keywords: Unpack[Keywords]) -> list[Suspect]:
     """Up to 200 ratings that the default rule, or `model`, overrules: the likeliest slips first."""
     question, budget = _asked(table, **keywords)
     return suspects_of(question, budget=budget)
 
 
+@takes_frames
 def shorter_rules(table: Table, **keywords: Unpack[Keywords]) -> list[Result]:
     """Rules from the shortest to the closest: each is longer than the one before, and overrules less."""
     question, budget = _asked(table, **keywords)
     return trade_off(table, question.family, question.constraints, budget, Patience.PROOF)
 
 
+@takes_frames
 def next_questions(table: Table, **keywords: Unpack[Keywords]) -> list[str]:
     """The unrated projects, those on which the sampled models disagree most first."""
     question, budget = _asked(table, **keywords)
     return most_disputed(question, budget=budget)
 
 
+@takes_frames
 def find_conflicts(table: Table, *, limit: int | None = 8, **keywords: Unpack[Keywords]) -> Conflicts:
     """Up to `limit` minimal sets of ratings and constraints that cannot all hold; with None, all of them."""
     question, budget = _asked(table, **keywords)
     return conflicts_of(question, limit, budget=budget)
 
 
+@takes_frames
 def find_repairs(table: Table, **keywords: Unpack[Keywords]) -> list[dict[str, str]]:
     """Every smallest repair as {project: new rating}, the likeliest first; none if everything fits already.
 
@@ -156,6 +170,7 @@ def find_repairs(table: Table, **keywords: Unpack[Keywords]) -> list[dict[str, s
         raise Undecided(str(error), error.partial and [each.as_dict() for each in error.partial]) from None
 
 
+@takes_frames
 def compare_members(table: Table, **keywords: Unpack[Keywords]) -> pd.DataFrame:
     """A row for each member, against the default rule or `model`.
 
@@ -168,12 +183,14 @@ def compare_members(table: Table, **keywords: Unpack[Keywords]) -> pd.DataFrame:
     return members_of(table, question.model)
 
 
+@takes_frames
 def agenda(table: Table, **keywords: Unpack[Keywords]) -> Agenda:
     """The ratings on which the members and the default rule, or `model`, agree; and the other projects, to discuss."""
     question, budget = _asked(table, **keywords)
     return agenda_of(with_rule(question, budget), budget=budget)
 
 
+@takes_frames
 def compare_rounds(
     first: Table, second: Table, *, models: tuple[Model, Model] | None = None, **keywords: Unpack[Keywords]
 ) -> RoundComparison:

@@ -12,6 +12,7 @@ from ncs_core.constraints import Limit
 from ncs_core.errors import InputError, Undecided
 from ncs_core.model import Model
 from ncs_core.problem import Table
+from ncs_core.tables.read import takes_frames
 from ncs_core.words.answers import left_out_sentence, too_low_sentence
 
 _MOST_STEPS = 5000
@@ -33,6 +34,7 @@ def standing(model: Model, table: Table) -> np.ndarray:
     return np.where(table.decided, levels.clip(table.lowest, table.highest), levels)
 
 
+@takes_frames
 def select_portfolio(
     model: Model, table: Table, limits: Sequence[Limit], lowest: str | None = None, *, time_limit: float | Budget = 30
 ) -> Portfolio:
@@ -48,6 +50,7 @@ def select_portfolio(
     raise InputError(f"No selection of projects rated {choice.lowest} or better meets these limits.", map(str, limits))
 
 
+@takes_frames
 def why_left_out(
     model: Model,
     table: Table,
@@ -72,6 +75,7 @@ def spending_limit(limits: Sequence[Limit]) -> Limit | None:
     return next((each for each in limits if each.weight and each.at_least is None and not each.group), None)
 
 
+@takes_frames
 def budget_curve(
     model: Model, table: Table, limits: Sequence[Limit], lowest: str | None = None, *, time_limit: float | Budget = 30
 ) -> Curve:

@@ -5,7 +5,9 @@ import pandas as pd
 
 from ncs_core.model import Model
 from ncs_core.problem import Table
-from ncs_core.tables.reviews import reviews_text, single_scores
+from ncs_core.problem.frames import reviews_text
+from ncs_core.tables.read import takes_frames
+from ncs_core.tables.reviews import single_scores
 from ncs_core.tables.typed_input import score_text
 from ncs_core.text import listed
 
@@ -14,6 +16,7 @@ _WIDE = 0.4
 _COLUMNS = ["project", "criterion", "scores", "merged", "straddles", "could be"]
 
 
+@takes_frames
 def disagreements(model: Model, table: Table) -> pd.DataFrame:
     """A row for each wide disagreement between reviewers that straddles a threshold or a veto level of the rule.
 

@@ -19,7 +19,7 @@ _MOST_RATINGS = 2000
 _IMAGINED, _DECAY = 15, 0.35
 _OVERFIT = 2.0
 # How much the rules that fit count beside all plausible ones, unless they set aside this share of the ratings.
-_FITTING_SAY, _MOST_ASIDE = 0.6, 0.2
+FITTING_SAY, _MOST_ASIDE = 0.6, 0.2
 _LEAD = 0.05
 _PINNING_RATINGS, _MOST_PROVEN = 500, 300
 
@@ -62,7 +62,7 @@ class Survey:
         """
         if (fitting := self._fitting_shares(rows)) is None:
             return self.shares(rows) @ self.confusion
-        say = 1 if self._capped else _FITTING_SAY
+        say = 1 if self._capped else FITTING_SAY
         chances = (say * fitting + (1 - say) * self.shares(rows)) @ self.confusion
         top, each = fitting.argmax(axis=1), np.arange(len(rows))
         behind = (np.where(fitting > 0, 0, chances).max(axis=1) + _LEAD - chances[each, top]).clip(0)

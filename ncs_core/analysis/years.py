@@ -16,8 +16,8 @@ from ncs_core.learning import Patience, Settings, learn_with
 from ncs_core.problem import Direction, Table
 from ncs_core.tables.cells import headers_of, scale_of
 from ncs_core.tables.column_edits import set_scale
-from ncs_core.tables.spelling import free_name
-from ncs_core.text import listed
+from ncs_core.tables.read import takes_frames
+from ncs_core.text import free_name, listed
 
 # A change is reported where chance gives so large a difference less often than this.
 LEVEL = 0.05
@@ -47,6 +47,7 @@ class RoundComparison:
         return self.chance is not None and self.chance < LEVEL
 
 
+@takes_frames
 def pool_tables(first: Table, second: Table, names: Sequence[str] = ("first", "second")) -> Table:
     """The projects of both, with a column that says which round each is from.
 

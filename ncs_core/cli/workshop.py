@@ -15,13 +15,22 @@ from ncs_core.saving import save
 @click.argument("table", type=click.Path(exists=True, dir_okay=False, path_type=Path), required=False)
 @click.option("--port", type=click.IntRange(1, 65535), default=8501, show_default=True)
 @click.option("--share", is_flag=True, help="Open the server to the local network, for holders of a link.")
-@click.option("--address", help="With --share, listen on this address only.")
+@click.option("--address", help="With --share or --public-url, listen on this address only.")
+@click.option(
+    "--public-url",
+    envvar="NCS_PUBLIC_URL",
+    default="",
+    help="Its address behind a proxy, such as https://example.org/ncs.",
+)
+@click.option("--demo", is_flag=True, envvar="NCS_DEMO", help="Let anyone who reaches it in, as a guest.")
 @click.option("--new-link", is_flag=True, help="Replace the facilitator's link.")
-def app(table: Path | None, port: int, share: bool, address: str | None, new_link: bool) -> None:
+def app(
+    table: Path | None, port: int, share: bool, address: str | None, public_url: str, demo: bool, new_link: bool
+) -> None:
     """Start the web app, and open TABLE or a study file in it."""
     from ncs_core.server.launch import serve
 
-    serve(port, share, address, new_link, table)
+    serve(port, share, address, new_link, table, public_url, demo)
 
 
 @verb()

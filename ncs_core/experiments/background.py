@@ -5,11 +5,13 @@ There its clocks do not compete with page drawing for the interpreter, and its w
 
 import os
 import pickle
+import shutil
 import subprocess
 import sys
 import threading
+import weakref
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 
 import pandas as pd
 
@@ -18,47 +20,64 @@ from ncs_core.experiments.design import Design
 from ncs_core.experiments.records import runs_so_far
 from ncs_core.experiments.runner import run_design
 
+_KEPT = 100
+
 
 class Laboratory:
-    """Runs one design at a time, since a second would slow the first and falsify its times."""
+    """Everyone's experiments. It runs one at a time, since a second would slow the first and falsify its times."""
 
     def __init__(self) -> None:
-        self.total = 0
-        self._folder = TemporaryDirectory(prefix="ncs-runs-")
-        self._path, self._log = (Path(self._folder.name, name) for name in ("runs.csv", "errors.txt"))
-        self._process: subprocess.Popen[bytes] | None = None
+        self._experiments: dict[str, Experiment] = {}
         self._lock = threading.Lock()
 
-    def start(self, design: Design) -> None:
-        """Discards the runs of the design before."""
+    def of(self, owner: str) -> Experiment | None:
+        return self._experiments.get(owner)
+
+    @property
+    def busy(self) -> bool:
+        return any(each.running for each in list(self._experiments.values()))
+
+    def start(self, owner: str, design: Design, seconds: float | None = None) -> None:
+        """It takes the place of the owner's last one. With `seconds`, it runs on one core and for no longer."""
         with self._lock:
-            if self.running:
-                raise InputError("An experiment is already running. Stop it, or wait for it to end.")
-            self.stop()
-            self._path.unlink(missing_ok=True)
-            self.total = design.count
-            # The child must import this very copy of the package, installed or not.
-            paths = os.pathsep.join(filter(None, [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")]))
-            command = [sys.executable, "-c", f"from {__name__} import serve; serve()"]
-            with self._log.open("wb") as log:
-                environment = os.environ | {"PYTHONPATH": paths}
-                self._process = subprocess.Popen(command, bufsize=0, stdin=subprocess.PIPE, stderr=log, env=environment)
-            assert self._process.stdin
-            pickle.dump((design, self._path), self._process.stdin)
+            if self.busy:
+                raise InputError("An experiment is already running on this server. Start yours once it has ended.")
+            self._experiments.pop(owner, None)
+            self._experiments[owner] = Experiment(design, seconds)
+            for old in list(self._experiments)[:-_KEPT]:
+                del self._experiments[old]
+
+
+class Experiment:
+    """One design, under way or ended. Its runs last as long as this object."""
+
+    def __init__(self, design: Design, seconds: float | None) -> None:
+        self.design = design
+        folder = Path(mkdtemp(prefix="ncs-runs-"))
+        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
+        self._path, self._log = folder / "runs.csv", folder / "errors.txt"
+        # The child must import this very copy of the package, installed or not.
+        paths = os.pathsep.join(filter(None, [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")]))
+        command = [sys.executable, "-c", f"from {__name__} import serve; serve()"]
+        with self._log.open("wb") as log:
+            environment = os.environ | {"PYTHONPATH": paths}
+            self._process = subprocess.Popen(command, bufsize=0, stdin=subprocess.PIPE, stderr=log, env=environment)
+        assert self._process.stdin
+        pickle.dump((design, self._path, seconds), self._process.stdin)
 
     def stop(self) -> None:
-        if self._process and self._process.stdin:
+        if self._process.stdin:
             self._process.stdin.close()
             self._process.wait()
 
     @property
     def running(self) -> bool:
-        return self._process is not None and self._process.poll() is None
+        return self._process.poll() is None
 
     @property
     def failure(self) -> str:
         """Why the study ended by itself before its last run, if it did."""
-        if not self._process or not self._process.poll():
+        if not self._process.poll():
             return ""
         return (self._log.read_text(errors="replace").strip().splitlines() or ["Its process was ended."])[-1]
 
@@ -68,7 +87,7 @@ class Laboratory:
 
 def serve() -> None:
     """The child's side. It ends when its input closes: on Stop, or when the app is gone."""
-    design, path = pickle.load(sys.stdin.buffer)
+    design, path, seconds = pickle.load(sys.stdin.buffer)
     # On Windows, a thread that waits on the standard input can deadlock the start of the workers (CPython issue 78961).
     pipe = os.dup(sys.stdin.fileno())
     os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
@@ -77,8 +96,15 @@ def serve() -> None:
         os.read(pipe, 1)
         os._exit(0)
 
+    def time_is_up() -> None:
+        print(f"It was given {seconds:g} s.", file=sys.stderr, flush=True)
+        os._exit(1)
+
     threading.Thread(target=watch, daemon=True).start()
+    if seconds:
+        (alarm := threading.Timer(seconds, time_is_up)).daemon = True
+        alarm.start()
     try:
-        run_design(design, path)
+        run_design(design, path, workers=1 if seconds else None)
     except InputError as error:
         sys.exit(str(error))

@@ -1,5 +1,6 @@
 """What a computational study compares, and on which sizes of table."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -138,7 +139,13 @@ def _check_whole(what: str, value: object, least: int, most: int) -> None:
 
 
 def whole_numbers(text: str) -> tuple[int, ...]:
-    """'16, 64' as a list of sizes."""
+    """'16, 64' and '16,64' as a list of sizes. '512, 1,024' and '1,024' have a separator of thousands."""
+    spaced = bool(re.search(r"[0-9],?\s+[0-9]", text))
+    text = re.sub(r"(?<=[0-9]),(?=[0-9]{3}\b)" if spaced else r"(?<=[0-9]),(?=0[0-9]{2}\b)", "", text)
+    if found := re.search(r"\b([0-9]),([0-9]{3})\b", text):
+        raise InputError(
+            f"{found[0]!r} could be one number or two. Write {found[1]}{found[2]}, or {found[1]}, {found[2]}."
+        )
     try:
         return tuple(int(part) for part in text.replace(",", " ").split())
     except ValueError:

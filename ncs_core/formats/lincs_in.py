@@ -28,8 +28,8 @@ from ncs_core.tables.numbers import ON_SCREEN
 from ncs_core.tables.ratings import Levels
 from ncs_core.tables.scales import checked_levels
 from ncs_core.tables.sheet import Column, Sheet, check_size
-from ncs_core.tables.spelling import cleaned, free_name, one_line
-from ncs_core.text import counted, listed
+from ncs_core.tables.spelling import cleaned, one_line
+from ncs_core.text import counted, free_name, listed
 from ncs_core.upsets import Roots, coalition
 
 _DIRECTIONS = {"decreasing": Direction.MIN, "antitone": Direction.MIN, "single-peaked": Direction.PEAK}

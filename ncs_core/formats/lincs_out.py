@@ -12,7 +12,6 @@ from ncs_core.errors import InputError
 from ncs_core.formats.float32 import LARGEST, shortest
 from ncs_core.model import Model
 from ncs_core.problem import ALWAYS, NEVER, Criterion, Direction, Span, Table
-from ncs_core.tables.cells import range_labels
 from ncs_core.tables.spelling import shielded
 from ncs_core.text import decimal, listed, some_of
 from ncs_core.upsets import members
@@ -78,7 +77,7 @@ def _alternatives(table: Table, cells: tuple[list[Any], ...], rows: np.ndarray) 
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
     writer.writerow(["name", *(shielded(each.name) for each in table.criteria), "category"])
-    ratings = range_labels(table, table.lowest, table.highest)
+    ratings = table.range_labels(table.lowest, table.highest)
     # lincs skips a name such as "#1" as a comment, even in quotes.
     names = (f" {name}" if name.startswith("#") else shielded(name) for name in table.names)
     writer.writerows(compress(zip(names, *cells, map(shielded, ratings), strict=True), rows))

@@ -16,8 +16,10 @@ from ncs_core.sat.demands import Demands
 from ncs_core.sat.encoding import Encoding
 from ncs_core.sat.formula import Clause
 from ncs_core.sat.quotas import Quotas
+from ncs_core.tables.read import takes_frames
 
 
+@takes_frames
 def dimacs(
     table: Table, *, method: str, variant: str = "uc", veto: bool = False, constraints: Sequence[Constraint] = ()
 ) -> str:

@@ -16,10 +16,12 @@ from ncs_core.learning.settings import Settings
 from ncs_core.methods import METHODS
 from ncs_core.model import Model
 from ncs_core.problem import Table
+from ncs_core.tables.read import takes_frames
 
 _PINNING_RATINGS, _RATINGS_A_THRESHOLD = 500, 50
 
 
+@takes_frames
 def learn(
     table: Table,
     *,
@@ -38,6 +40,7 @@ def learn(
 ) -> Result:
     """Learn the NCS rule behind a table's ratings.
 
+    table: a table, or a DataFrame. For a frame, `scales=` is that of `read_table`.
     variant: "uc" (one upset), "uv" (one profile) or "ncs".
     additivity: None for any upset, 1 for weights (MR-Sort), k for a k-additive capacity.
     method: "auto", "coalitions", "separation", "mip", "heuristic" or "sampling".

@@ -1,8 +1,10 @@
 """What a learning run returns."""
 
+import html
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from textwrap import shorten
 
 import numpy as np
 
@@ -11,6 +13,8 @@ from ncs_core.learning.columns import unused_blanks
 from ncs_core.model import Model
 from ncs_core.problem import Table
 from ncs_core.words.results import headline
+
+_LONGEST_REPR = 120
 
 
 class Status(StrEnum):
@@ -90,3 +94,10 @@ class Result:
     def headline(self) -> str:
         """The outcome in the committee's words."""
         return headline(self)
+
+    def __repr__(self) -> str:
+        return f"<Result, {self.status}: {shorten(self.headline, _LONGEST_REPR, placeholder='…')}>"
+
+    def _repr_html_(self) -> str:
+        """What a notebook shows: the headline over the card."""
+        return f"<p><b>{html.escape(self.headline)}.</b></p>{self.model._repr_html_() if self.model else ''}"

@@ -1,18 +1,21 @@
-"""Exercises on the introductory example. No answer is stored: the engine judges each attempt."""
+"""Exercises on a student's own case. No answer is stored: the engine judges each attempt."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from ncs_core.examples import intro_model
 from ncs_core.learning import learn
+from ncs_core.lesson.cases import Case
 from ncs_core.lesson.variants import misjudged
-from ncs_core.lesson.worked import GRID, HIGHEST, braces, coalitions, newcomer, open_coalitions, rated
+from ncs_core.lesson.worked import GRID, HIGHEST, braces, coalitions, open_coalitions
+from ncs_core.problem import Table
 from ncs_core.text import counted, decimal, listed
 
-_NEW_SCORES = (9, 9, 9, 2.5)
+TOPICS = ("Sort a project", "Lift a project", "Open coalitions", "Find points", "Make a conflict")
 
 
 class Verdict(NamedTuple):
@@ -30,82 +33,97 @@ class Exercise:
     several: bool = False
 
 
-def _sort_a_project(answer: str) -> Verdict:
-    model, project = intro_model(), newcomer(_NEW_SCORES)
-    reached = [
-        f"{level} on {braces(model.coalitions(project.scores, boundary)[0])}"
-        for boundary, level in enumerate(model.categories[1:])
-    ]
-    if answer == model.assign(project).iloc[0]:
-        return Verdict(True, f"It reaches {listed(reached)}, and only the first of those coalitions is sufficient.")
-    return Verdict(False, f"It reaches {listed(reached)}. Which of those coalitions are sufficient?")
+def _coalition(case: Case, table: Table, row: int, boundary: int) -> int:
+    return int(case.model.coalitions(table.scores, boundary)[row])
 
 
-def _lift_a_project(criterion: str, score: str) -> Verdict:
-    def stars_at(value: float) -> str:
-        return str(intro_model().assign(rated().with_score("p6", criterion, value))["p6"])
-
-    outcome = f"With {score} on {criterion}, p6 gets {stars_at(float(score))}"
-    if stars_at(float(score)) != "★★":
-        return Verdict(False, f"{outcome}.")
-    if stars_at(float(score) - GRID) == stars_at(float(score)):
-        return Verdict(False, f"{outcome}, but a lower score would do.")
-    return Verdict(True, f"{outcome}: a threshold is inclusive, so reaching it is enough.")
+def _sort_a_project(case: Case, answer: str) -> Verdict:
+    masks = [_coalition(case, case.new, 0, boundary) for boundary in case.model.boundaries]
+    reached = listed(f"{level} on {braces(mask)}" for level, mask in zip(case.model.categories[1:], masks, strict=True))
+    level = int(case.model.sort(case.new.scores)[0])
+    if answer != case.model.categories[level]:
+        return Verdict(False, f"It reaches {reached}. Which of those coalitions are sufficient?")
+    which = ("neither of those coalitions is", "only the first of those coalitions is", "both those coalitions are")
+    return Verdict(True, f"It reaches {reached}, and {which[level]} sufficient.")
 
 
-def _name_the_open(*answers: str) -> Verdict:
-    left_open = set(map(braces, open_coalitions()))
-    if forced := [answer for answer in answers if answer not in left_open]:
-        return Verdict(False, f"The ratings decide {listed(forced)}. Look at the projects above and below in step 6.")
-    if lacking := len(left_open - set(answers)):
+def _lift_a_project(case: Case, criterion: str, score: str) -> Verdict:
+    raised, lower = (case.table.with_score(case.low, criterion, float(score) - step) for step in (0, GRID))
+    row = raised.row(case.low)
+    level, mask = int(case.model.sort(raised.scores)[row]), _coalition(case, raised, row, 0)
+    outcome = f"With {score} on {criterion}, {case.low} reaches ★★ on {braces(mask)}"
+    if level == 0:
+        return Verdict(False, f"{outcome}, which is not sufficient.")
+    if case.model.sort(lower.scores)[row] > 0:
+        return Verdict(False, f"{outcome}, which is sufficient, but a lower score would do.")
+    return Verdict(True, f"{outcome}, which is sufficient: a threshold is inclusive, so reaching it is enough.")
+
+
+def _settled_by(case: Case, mask: int) -> str:
+    """The rating that decides a coalition which is not open."""
+    table = case.table
+    for row, boundary in product(range(len(table)), case.model.boundaries):
+        own, passes = _coalition(case, table, row, boundary), table.lowest[row] > boundary
+        if (own & ~mask if passes else mask & ~own) == 0:
+            level, verb = table.categories[boundary + 1], "gets" if passes else "misses"
+            return f"{table.names[row]} {verb} {level} with {braces(own)}"
+    raise AssertionError("Some rating settles each coalition that is not open.")
+
+
+def _name_the_open(case: Case, *answers: str) -> Verdict:
+    left_open = open_coalitions(case.model, case.table)
+    if forced := [mask for mask in coalitions() if braces(mask) in answers and mask not in left_open]:
+        return Verdict(False, f"The ratings decide {braces(forced[0])}, since {_settled_by(case, forced[0])}.")
+    if lacking := len(left_open) - len(set(answers)):
         return Verdict(False, f"You lack {counted(lacking, 'coalition')}.")
     return Verdict(True, "None of these holds a passing project's coalition, or lies inside a failing project's.")
 
 
-def _find_votes(*numbers: str) -> Verdict:
+def _find_votes(case: Case, *numbers: str) -> Verdict:
     *weights, needed = map(int, numbers)
-    if wrong := misjudged(intro_model().upsets[0], weights, needed):
+    if wrong := misjudged(case.model.upsets[0], weights, needed):
         return Verdict(False, f"These points misjudge {listed(map(braces, wrong))}.")
     return Verdict(True, f"These points judge all {len(coalitions())} coalitions as the rule does, so it is MR-Sort.")
 
 
-def _break_the_ratings(project: str, rating: str) -> Verdict:
-    result = learn(rated().with_ratings({project: rating}), completion="min", strict=True)
+def _break_the_ratings(case: Case, project: str, rating: str) -> Verdict:
+    result = learn(case.table.with_ratings({project: rating}), completion="min", strict=True)
     if result.conflict:
         return Verdict(True, f"The solver proves that the ratings of {listed(result.conflict)} cannot all hold.")
     return Verdict(False, "The solver still finds a rule. Is some project better than another on every criterion?")
 
 
-def exercises() -> list[Exercise]:
-    table = rated()
-    names, votes = [each.name for each in table.criteria], [str(number) for number in range(9)]
+def exercises(case: Case) -> list[Exercise]:
+    """In the order of TOPICS."""
+    table = case.table
+    names, votes = [each.name for each in table.criteria], [str(number) for number in range(13)]
     scores = [decimal(score) for score in np.arange(GRID, HIGHEST + GRID, GRID).tolist()]
+    new = listed(f"{decimal(score)} on {name}" for name, score in zip(names, case.new.scores[0], strict=True))
     return [
         Exercise(
-            f"A project scores {listed(f'{score} on {name}' for name, score in zip(names, _NEW_SCORES, strict=True))}. "
-            "What does the rule give it?",
+            f"A project scores {new}. What does the rule give it?",
             {"Rating": table.categories},
-            _sort_a_project,
+            partial(_sort_a_project, case),
         ),
         Exercise(
-            "Raise one score of p6, by as little as you can, so that it gets ★★.",
+            f"Choose one score of {case.low}, and raise it just enough for {case.low} to get ★★.",
             {"Criterion": names, "New score": scores},
-            _lift_a_project,
+            partial(_lift_a_project, case),
         ),
         Exercise(
-            "Given these profiles, which coalitions do the six ratings leave open?",
+            "Keep these profiles, and forget the rule's coalitions. Which coalitions do the six ratings leave open?",
             {"Coalitions": [braces(mask) for mask in coalitions()]},
-            _name_the_open,
+            partial(_name_the_open, case),
             several=True,
         ),
         Exercise(
             "Give each criterion points, so that exactly the rule's sufficient coalitions have enough.",
             dict.fromkeys([*names, "Needed"], votes),
-            _find_votes,
+            partial(_find_votes, case),
         ),
         Exercise(
             "Change one rating so that no Uc-NCS rule fits, whatever its profiles.",
             {"Project": table.names, "New rating": table.categories},
-            _break_the_ratings,
+            partial(_break_the_ratings, case),
         ),
     ]

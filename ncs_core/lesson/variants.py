@@ -68,7 +68,7 @@ KINDS = {
     "Uc with veto": Kind(
         "Uc-NCS, in which one very bad score also rules a category out.",
         "On a, 3 beats 2 and 2 beats 1 at the same boundary. A threshold makes one cut, and a veto the other.",
-        "31** 21* 22** 12*",
+        "31** 21* 22** 12* 33***",
         veto=True,
     ),
 }

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
+from itertools import count
 
 import numpy as np
 import pandas as pd
@@ -81,17 +82,30 @@ def coalitions() -> tuple[int, ...]:
     return by_size(range(1 << len(rated().criteria)))
 
 
-def open_coalitions() -> list[int]:
-    """Those on which the six ratings are silent, given the talk's profiles."""
-    least, most = forced_upsets(intro_model(), rated())[0]
+def open_coalitions(model: Model, table: Table) -> list[int]:
+    """Those on which the ratings are silent, given the model's profiles."""
+    least, most = forced_upsets(model, table)[0]
     return [mask for mask in coalitions() if mask in most and mask not in least]
 
 
+@lru_cache(200)
 def completions(seed: int) -> dict[str, Model]:
     """Tmin, a random Trand and Tmax, all with the talk's profiles."""
     model = intro_model()
     least, most = (replace(model, upsets=side) for side in zip(*forced_upsets(model, rated()), strict=True))
     between, random = least, np.random.default_rng(seed)
-    for mask in random.permutation(open_coalitions()).tolist():
+    for mask in random.permutation(open_coalitions(model, rated())).tolist():
         between = with_coalition(between, None, mask, bool(random.integers(2)))
     return {"Tmin": least, "Trand": between, "Tmax": most}
+
+
+def twin_of_trand(seed: int) -> str | None:
+    """Tmin or Tmax, where chance has made Trand the same."""
+    models = completions(seed)
+    sufficient = {name: [mask in model.upsets[0] for mask in coalitions()] for name, model in models.items()}
+    return next((name for name in ("Tmin", "Tmax") if sufficient[name] == sufficient["Trand"]), None)
+
+
+def next_draw(seed: int) -> int:
+    """A seed whose Trand is another one."""
+    return next(each for each in count(seed + 1) if completions(each)["Trand"] != completions(seed)["Trand"])

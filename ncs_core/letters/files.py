@@ -9,7 +9,8 @@ from pathlib import Path
 from ncs_core.letters.letter import Letter
 from ncs_core.saving import file_stems, save_all
 from ncs_core.tables.export import HEADING, new_workbook, write_text
-from ncs_core.tables.spelling import cleaned, free_name
+from ncs_core.tables.spelling import cleaned
+from ncs_core.text import free_name
 
 MAIL_MERGE, UNFINISHED = "mail-merge.xlsx", "lacking-a-reason"
 _FILE_PARTS = ("officeDocument", "core-properties", "styles", "settings")

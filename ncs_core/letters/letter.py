@@ -12,6 +12,7 @@ from ncs_core.model import Model
 from ncs_core.problem import Table
 from ncs_core.study.dossier import DRAFT, Dossier
 from ncs_core.study.study import Study
+from ncs_core.tables.read import takes_frames
 from ncs_core.text import quoted
 from ncs_core.words import letters as words
 
@@ -66,6 +67,7 @@ class Letter:
         return filled(self.template, self.fields)
 
 
+@takes_frames
 def compose_letters(
     table: Table,
     model: Model,

@@ -2,10 +2,21 @@
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from ncs_core.errors import InputError
 from ncs_core.problem import Criterion, Table
 from ncs_core.text import listed
+
+
+def frame_of_array(criteria: tuple[Criterion, ...], scores: ArrayLike) -> pd.DataFrame:
+    if isinstance(scores, pd.Series) and not pd.api.types.is_integer_dtype(scores.index):
+        return scores.to_frame().T  # a row of a frame goes by its names
+    rows = np.atleast_2d(scores if isinstance(scores, np.ndarray) else np.array(scores, dtype=object))
+    if rows.ndim > 2 or rows.shape[1] != len(criteria):
+        names = listed(each.name for each in criteria)
+        raise InputError(f"The model needs a column each for {names}, and this array has the shape {rows.shape}.")
+    return pd.DataFrame(rows, columns=[each.name for each in criteria])
 
 
 def aligned_scores(criteria: tuple[Criterion, ...], projects: Table | pd.DataFrame) -> np.ndarray:
@@ -17,7 +28,7 @@ def aligned_scores(criteria: tuple[Criterion, ...], projects: Table | pd.DataFra
         for each in criteria:
             if each.unit and units.get(each.name, each.unit).casefold() != each.unit.casefold():
                 raise InputError(f"The model has {each.name} in {each.unit}, and the table in {units[each.name]}.")
-        frame = projects.to_frame().assign(**{header: list(cells) for header, cells in projects.extras.items()})
+        frame = projects.to_frame()
     else:
         frame = projects.rename(columns=lambda header: str(header).strip())
     if absent := [repr(each.name) for each in criteria if list(frame.columns).count(each.name) != 1]:

@@ -8,10 +8,11 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from ncs_core.errors import InputError
 from ncs_core.family import Family
-from ncs_core.model.scores import aligned_scores
+from ncs_core.model.scores import aligned_scores, frame_of_array
 from ncs_core.problem import ALWAYS, NEVER, Criterion, Span, Table
 from ncs_core.upsets import Upset, Votes, coalition, everyone, includes
 
@@ -158,8 +159,13 @@ class Sorter:
             passed += passes
         return passed
 
-    def assign(self, projects: Table | pd.DataFrame) -> pd.Series:
-        """Category labels by project name. A project with missing scores gets the category that it is sure of."""
+    def assign(self, projects: Table | pd.DataFrame | ArrayLike) -> pd.Series:
+        """Category labels by project name. A project with missing scores gets the category that it is sure of.
+
+        An array has a row a project, or is one project's row, with its scores in the order of `criteria`.
+        """
+        if not isinstance(projects, Table | pd.DataFrame):
+            projects = frame_of_array(self.criteria, projects)
         labels = np.array(self.categories, dtype=object)[self.sort(self.scores_of(projects))]
         index = pd.Index(projects.names, name=projects.name_header) if isinstance(projects, Table) else projects.index
         return pd.Series(labels, index=index, name="Model", dtype="str")

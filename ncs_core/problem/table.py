@@ -1,6 +1,7 @@
 """The whole problem: projects, their scores and the committee's ratings."""
 
 import hashlib
+import html
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,6 +12,7 @@ import pandas as pd
 
 from ncs_core.errors import InputError
 from ncs_core.problem.criteria import Criterion
+from ncs_core.problem.frames import frame_of
 from ncs_core.text import listed
 
 MAX_PROJECTS = 200_000
@@ -22,6 +24,7 @@ UNRATED = -1
 ASIDE = -2  # a member stood aside
 # A table's arrays with an entry a project, and its mappings from a header to a cell a project.
 ROW_ARRAYS = ("scores", "lowest", "highest", "locked", "confidence", "provisional", "votes")
+_ROWS_SHOWN = 20
 _ROW_MAPPINGS = ("extras", "reviews")
 
 # One project's single scores on one criterion: each reviewer with their score, as it is typed.
@@ -187,6 +190,14 @@ class Table:
         """The committee's own rating, or ''."""
         return "" if self.provisional[row] else self.rating_label(row)
 
+    def range_labels(self, lowest: np.ndarray, highest: np.ndarray) -> list[str]:
+        ends = list(zip(lowest.tolist(), highest.tolist(), strict=True))
+        labels = {pair: self.range_label(*pair) for pair in set(ends)}
+        return [labels[pair] for pair in ends]
+
+    def decision_labels(self, rows: slice = slice(None)) -> list[str]:
+        return self.range_labels(np.where(self.decided, self.lowest, UNRATED)[rows], self.highest[rows])
+
     def member(self, name: str) -> str | None:
         """The member of this name, in any case."""
         return next((each for each in self.members if each.casefold() == name.casefold()), None)
@@ -271,15 +282,14 @@ class Table:
         return replace(self, scores=scores)
 
     def to_frame(self) -> pd.DataFrame:
-        """Indexed by project name: the criteria, then the committee's rating, which is missing where it gave none."""
-        columns: dict[str, object] = {}
-        for criterion, scores in zip(self.criteria, self.scores.T, strict=True):
-            if criterion.levels:
-                codes = np.nan_to_num(scores, nan=-1).astype(int)
-                columns[criterion.name] = pd.Categorical.from_codes(codes, pd.Index(criterion.levels), ordered=True)
-            else:
-                columns[criterion.name] = scores
-        ends = list(zip(np.where(self.decided, self.lowest, UNRATED).tolist(), self.highest.tolist(), strict=True))
-        labels = {pair: self.range_label(*pair) or None for pair in set(ends)}
-        columns[self.rating_header] = pd.array([labels[pair] for pair in ends], dtype="str")
-        return pd.DataFrame(columns, index=pd.Index(self.names, name=self.name_header, dtype="str"))
+        """Indexed by project: the criteria, any other columns, and the committee's rating, missing where it gave none.
+
+        Its `attrs` hold the scales, so that `read_table` gives this table back.
+        """
+        return frame_of(self)
+
+    def _repr_html_(self) -> str:
+        """What a notebook shows."""
+        rows = self.take(range(min(len(self), _ROWS_SHOWN))).to_frame()
+        shown = rows.astype(object).where(rows.notna(), "").to_html()
+        return f"{shown}<p>{html.escape(repr(self).strip('<>'))}</p>"

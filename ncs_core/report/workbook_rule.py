@@ -8,7 +8,7 @@ from ncs_core.model import Model
 from ncs_core.model.sorter import Profile
 from ncs_core.problem import NEVER, Criterion, Direction, Span
 from ncs_core.tables.export import HEADING, PERCENT, StoredNumber, in_percent, write_text
-from ncs_core.tables.spelling import free_name
+from ncs_core.text import free_name
 from ncs_core.upsets import Ceilings, Roots, Upset, Votes
 
 _SPARE_COALITIONS = 3

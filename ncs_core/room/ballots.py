@@ -13,13 +13,13 @@ import pandas as pd
 
 from ncs_core.errors import InputError
 from ncs_core.problem import ASIDE, MAX_MEMBERS, UNRATED, Criterion, Table
+from ncs_core.problem.frames import STANDS_ASIDE, member_header, vote_labels
 from ncs_core.room.votes import Ballots, Vote, Voting
 from ncs_core.saving import file_stems, save_all
 from ncs_core.tables import Sheet
 from ncs_core.tables.export import FAINT, HEADING, new_workbook, write_text
 from ncs_core.tables.joining import aligned
-from ncs_core.tables.ratings import STANDS_ASIDE, vote_labels
-from ncs_core.tables.scales import member_header
+from ncs_core.tables.read import takes_frames
 from ncs_core.tables.spelling import one_line, shielded
 from ncs_core.tables.vocabulary import says_applicant
 from ncs_core.text import counted
@@ -160,6 +160,7 @@ def ballot_files(voting: Voting, members: Iterable[str]) -> dict[str, bytes]:
     return {f"{stem}.xlsx": ballot_xlsx(voting, name) for name, stem in zip(names, file_stems(names), strict=True)}
 
 
+@takes_frames
 def write_ballots(
     table: Table, members: Sequence[str], folder: str | PathLike[str], *, per_project: int | None = None
 ) -> list[Path]:

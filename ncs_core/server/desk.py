@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from ncs_core.budget import Budget
-from ncs_core.errors import StaleRevision
+from ncs_core.errors import InputError, StaleRevision
 from ncs_core.learning import Patience, Result
+from ncs_core.server import caps
 from ncs_core.server.jobs import Job, Jobs
 from ncs_core.store.database import StoreError
-from ncs_core.store.keys import Denied
+from ncs_core.store.keys import Denied, is_guest
 from ncs_core.store.store import Saved, Store
 from ncs_core.study import panel_actions
 from ncs_core.study.actions import Action, Edit
@@ -87,6 +88,8 @@ class Desk:
 
         def edit(study: Study) -> Edit:
             done = action(study, *arguments)
+            if is_guest(self.owner):
+                caps.check_study(done.study)
             if not set(done.objections) <= set(accepted):
                 again = partial(self.act, number, action, *arguments, accepted=done.objections)
                 raise Objection(done.objections, again)
@@ -123,6 +126,10 @@ class Desk:
     def create(self, new: Study | Dossier, line: str = "Started this study.", *, accepted: bool = False) -> None:
         """Open a new study, with `line` on its record. The one that was open stays in the store."""
         dossier = Dossier.of(new)
+        if is_guest(self.owner):
+            caps.check_study(dossier.study)
+            if len(self.store.studies(self.owner)) >= caps.MOST_STUDIES:
+                raise InputError(f"A guest may keep {caps.MOST_STUDIES} studies. Delete one, under More, in Studies.")
         if self._unsaved and self.saved.before and not accepted:
             lost = f"Your changes to {self.study.name} could not be saved, and would be lost."
             raise Objection((lost,), partial(self.create, dossier, line, accepted=True))
@@ -227,7 +234,9 @@ class Desk:
                 self.store.settle(self.owner, number, study, result)
 
         seconds = study.settings.time_limit
-        return jobs.submit((self._slot, study.task), compute, seconds=seconds, slot=self._slot, then=settle)
+        return jobs.submit(
+            (self._slot, study.task), compute, seconds=seconds, slot=self._slot, then=settle, owner=self.owner
+        )
 
     def _first(self) -> Saved:
         try:

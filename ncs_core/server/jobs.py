@@ -5,6 +5,8 @@ import threading
 import time
 from collections.abc import Callable, Hashable
 from concurrent import futures
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from ncs_core.analysis import Question
@@ -62,7 +64,13 @@ class Job[T]:
 
 
 class Jobs:
-    def __init__(self, workers: int = 4, most_unfinished: int = 32, most_kept: int = 128) -> None:
+    """With `most_seconds`, the jobs are guests': none runs for longer, and their owners take turns."""
+
+    def __init__(
+        self, workers: int = 4, most_unfinished: int = 32, most_kept: int = 128, most_seconds: float = math.inf
+    ) -> None:
+        self._most_seconds = most_seconds
+        self._waiting: dict[Hashable, list[Callable[[], None]]] = {}  # by owner, in the order of their turns
         self._pool = futures.ThreadPoolExecutor(workers, thread_name_prefix="ncs-job")
         self._most_unfinished = most_unfinished
         self._most_kept = most_kept
@@ -77,6 +85,7 @@ class Jobs:
         seconds: float = math.inf,
         slot: Hashable | None = None,
         then: Callable[[T], None] | None = None,
+        owner: str = "",
     ) -> Job[T]:
         """The job for `key`, which is started unless it is known.
 
@@ -91,11 +100,28 @@ class Jobs:
                 if sum(not each.done for each in self._jobs.values()) >= self._most_unfinished:
                     raise Busy("The server has too much work waiting. Try again in a moment.")
                 job = Job(key, slot)
-                job.future = self._pool.submit(_run, job, compute, seconds, then)
+                work = partial(_run, job, compute, min(seconds, self._most_seconds), then)
+                self._queue(owner if self._most_seconds < math.inf else job, work)
             self._jobs[key] = job
             for old in [each for each in self._jobs.values() if each.done][: -self._most_kept]:
                 del self._jobs[old.key]
             return job
+
+    def _queue(self, owner: Hashable, work: Callable[[], None]) -> None:
+        self._waiting.setdefault(owner, []).append(work)
+        if len(self._waiting[owner]) == 1:
+            self._pool.submit(self._take_turn, owner)
+
+    def _take_turn(self, owner: Hashable) -> None:
+        """An owner has one place in the pool's queue, and after each job goes to its end."""
+        self._waiting[owner][0]()
+        with self._lock:
+            self._waiting[owner].pop(0)
+            if not self._waiting[owner]:
+                del self._waiting[owner]
+            else:
+                with suppress(RuntimeError):  # the pool has been closed
+                    self._pool.submit(self._take_turn, owner)
 
     def drop(self, job: Job[Any]) -> None:
         """Stop a job and forget it, so that the same key starts anew."""
@@ -117,11 +143,17 @@ class Jobs:
         self._pool.shutdown(wait=False)
 
 
-def _run[T](job: Job[T], compute: Callable[[Budget], T], seconds: float, then: Callable[[T], None] | None) -> T:
-    answer = compute(job.budget.share(seconds))
-    if then and not job.dropped:
-        then(answer)
-    return answer
+def _run[T](job: Job[T], compute: Callable[[Budget], T], seconds: float, then: Callable[[T], None] | None) -> None:
+    if not job.future.set_running_or_notify_cancel():
+        return
+    try:
+        answer = compute(job.budget.share(seconds))
+        if then and not job.dropped:
+            then(answer)
+    except BaseException as error:
+        job.future.set_exception(error)
+    else:
+        job.future.set_result(answer)
 
 
 def _plain(key: object) -> Hashable:

@@ -137,7 +137,31 @@ CREATE TABLE versions (
     fingerprint TEXT NOT NULL REFERENCES tables
 )
 """
-_MIGRATIONS = (_VERSION_1, _VERSION_2, _VERSION_3, _VERSION_4)
+# `heir` may open a study besides its owner. `bytes` is counted for guests alone. `progress` is a visitor's in the
+# lesson, where class 0 is none.
+_VERSION_5 = """
+ALTER TABLE studies ADD heir TEXT;
+ALTER TABLE studies ADD bytes INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX studies_by_heir ON studies (heir);
+CREATE TABLE classes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    owner TEXT NOT NULL,
+    name TEXT NOT NULL,
+    link TEXT NOT NULL UNIQUE,
+    open INTEGER NOT NULL,
+    handout TEXT,
+    handout_name TEXT,
+    handout_table BLOB
+);
+CREATE TABLE progress (
+    owner TEXT,
+    class INTEGER,
+    seen REAL NOT NULL,
+    state TEXT NOT NULL,
+    PRIMARY KEY (owner, class)
+)
+"""
+_MIGRATIONS = (_VERSION_1, _VERSION_2, _VERSION_3, _VERSION_4, _VERSION_5)
 VERSION = len(_MIGRATIONS)
 
 

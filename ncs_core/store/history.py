@@ -19,7 +19,7 @@ from ncs_core.study.upgrades import with_old_votes
 
 MOST_STEPS = 200
 MOST_BYTES = 100_000_000
-_TABLES_IN_MEMORY = 16
+_TABLES_IN_MEMORY, _CELLS_IN_MEMORY = 200, 20_000_000
 
 
 class History:
@@ -48,7 +48,7 @@ class History:
         db.execute("DELETE FROM steps WHERE study = ? AND (step >= ? OR step < ?)", (study, step, step - MOST_STEPS))
         db.execute("INSERT INTO steps VALUES (?, ?, ?, ?, ?)", (study, step, _document(value), line, VERSION))
         db.execute("INSERT INTO uses VALUES (?, ?, 0, ?)", (study, step, self._keep(db, value.table)))
-        self._trim(db, study, step)
+        self.trim(db, study, step, MOST_BYTES)
 
     def amend(self, db: Connection, study: int, step: int, value: Study) -> None:
         """Replace a step with one that has the same table, but for the votes that an old format kept beside it."""
@@ -92,7 +92,8 @@ class History:
         self._remember(table.fingerprint, table)
         return table.fingerprint
 
-    def _trim(self, db: Connection, study: int, newest: int) -> None:
+    def trim(self, db: Connection, study: int, newest: int, most_bytes: int) -> None:
+        """Forget the oldest steps, until the tables of the rest take no more."""
         sizes = db.execute(
             "SELECT MAX(step) AS last, size FROM uses JOIN tables USING (fingerprint) WHERE study = ?"
             " GROUP BY fingerprint ORDER BY last DESC",
@@ -101,7 +102,7 @@ class History:
         total = 0
         for last, size in sizes:
             total += size
-            if total > MOST_BYTES and last < newest - 1:  # the last edit can always be undone
+            if total > most_bytes and last < newest - 1:  # the last edit can always be undone
                 db.execute("DELETE FROM steps WHERE study = ? AND step <= ?", (study, last))
                 break
         self.sweep(db)
@@ -118,8 +119,9 @@ class History:
         with self._lock:
             self._tables.pop(fingerprint, None)
             self._tables[fingerprint] = table
-            if len(self._tables) > _TABLES_IN_MEMORY:
-                del self._tables[next(iter(self._tables))]
+            cells = sum(each.scores.size for each in self._tables.values())
+            while len(self._tables) > _TABLES_IN_MEMORY or (cells > _CELLS_IN_MEMORY and len(self._tables) > 2):
+                cells -= self._tables.pop(next(iter(self._tables))).scores.size
 
 
 @contextmanager

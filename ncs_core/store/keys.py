@@ -6,6 +6,15 @@ from sqlite3 import Connection, Row
 
 from ncs_core.errors import InputError
 from ncs_core.store.database import Database
+from ncs_core.study.study import INTRODUCTION
+
+# The condition on `studies` for an owner's own.
+THEIRS = "? IN (owner, heir)"
+GUEST, PASSING_GUEST = "guest:", "guest:tab:"
+
+
+def is_guest(owner: str) -> bool:
+    return owner.startswith(GUEST)
 
 
 class Denied(InputError):
@@ -23,14 +32,14 @@ def digest(key: str) -> str:
 
 def owned(db: Connection, owner: str, study: int) -> Row:
     """The study's row. Every read and write of an owner passes through here."""
-    row = db.execute("SELECT * FROM studies WHERE id = ? AND owner = ?", (study, owner)).fetchone()
+    row = db.execute(f"SELECT * FROM studies WHERE id = ? AND {THEIRS}", (study, owner)).fetchone()
     if row is None:
         raise Denied("This study is no longer among yours. It may have been deleted in another tab.")
     return row
 
 
 class Facilitator:
-    """The one key that opens a shared server. It outlives a restart, so the link and its cookies do too."""
+    """The one key that opens a shared server, and brings back one's own studies. It outlives a restart."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -59,6 +68,14 @@ class Facilitator:
             if key := _key(db):
                 _hand_over(db, browser_key, key)
 
+    def inherit(self) -> None:
+        """Open to the facilitator's key what any browser on this computer has worked on. Those browsers keep it too."""
+        untouched = "revision = 0 AND name = ?"
+        with self._database.writing() as db:
+            if key := _key(db):
+                query = f"UPDATE studies SET heir = ? WHERE owner NOT LIKE '{GUEST}%' AND NOT ({untouched})"
+                db.execute(query, (digest(key), INTRODUCTION))
+
 
 def _key(db: Connection) -> str | None:
     row = db.execute("SELECT key FROM facilitator").fetchone()
@@ -66,4 +83,6 @@ def _key(db: Connection) -> str | None:
 
 
 def _hand_over(db: Connection, old: str, new: str) -> None:
-    db.execute("UPDATE studies SET owner = ? WHERE owner = ?", (digest(new), digest(old)))
+    for table, column in (("studies", "owner"), ("studies", "heir"), ("classes", "owner")):
+        db.execute(f"UPDATE {table} SET {column} = ? WHERE {column} = ?", (digest(new), digest(old)))
+    db.execute("UPDATE OR IGNORE progress SET owner = ? WHERE owner = ?", (digest(new), digest(old)))

@@ -8,7 +8,7 @@ from ncs_core.room.votes import Ballots, Spread, Vote
 from ncs_core.store import records, seats
 from ncs_core.store.database import Database
 from ncs_core.store.history import History
-from ncs_core.store.keys import Denied, new_key, owned
+from ncs_core.store.keys import THEIRS, Denied, new_key, owned
 from ncs_core.store.panels import enter
 from ncs_core.store.seats import Request
 from ncs_core.store.votes import read_ballots
@@ -79,7 +79,7 @@ class Rooms:
         """Where the owner's participants are waiting, if this study has none."""
         query = (
             "SELECT id, studies.name, COUNT(voter) AS present FROM studies JOIN seats ON id = study"
-            " WHERE owner = ? AND invitation NOT NULL GROUP BY id HAVING present ORDER BY id = ? DESC, opened DESC"
+            f" WHERE {THEIRS} AND invitation NOT NULL GROUP BY id HAVING present ORDER BY id = ? DESC, opened DESC"
         )
         with self._database.reading() as db:
             row = db.execute(query, (owner, study)).fetchone()

@@ -12,10 +12,11 @@ from ncs_core.errors import InputError, StaleRevision
 from ncs_core.learning.result import Result
 from ncs_core.problem import Table
 from ncs_core.room.ballots import checked_name
-from ncs_core.store import records
+from ncs_core.store import guests, records
+from ncs_core.store.classes import Classes
 from ncs_core.store.database import Database, StoreError
 from ncs_core.store.history import History
-from ncs_core.store.keys import Facilitator, owned
+from ncs_core.store.keys import THEIRS, Facilitator, is_guest, owned
 from ncs_core.store.panels import Panels
 from ncs_core.store.rooms import Rooms
 from ncs_core.store.votes import follow_renames, read_ballots, write_ballots
@@ -68,6 +69,7 @@ class Store:
         self._history = History()
         self.facilitator = Facilitator(self.database)
         self.rooms = Rooms(self.database, self._history)
+        self.classes = Classes(self.database)
         self.panels = Panels(self.database, self._history)
 
     def create(self, owner: str, new: Study | Dossier, line: str = "Started this study.") -> Saved:
@@ -84,6 +86,7 @@ class Store:
             records.append(db, number, *dossier.record, Entry(FACILITATOR, line))
             for version in dossier.versions:
                 self._history.freeze(db, number, version)
+            self._account(db, owner, number)
         return Saved(number, 0, study)
 
     def load(self, owner: str, number: int) -> Saved:
@@ -93,13 +96,13 @@ class Store:
     def latest(self, owner: str) -> Saved | None:
         """The study that the owner last opened or edited."""
         with self.database.reading() as db:
-            row = db.execute("SELECT * FROM studies WHERE owner = ? ORDER BY opened DESC, id DESC", (owner,)).fetchone()
+            row = db.execute(f"SELECT * FROM studies WHERE {THEIRS} ORDER BY opened DESC, id DESC", (owner,)).fetchone()
             return row and self._saved(db, row)
 
     def grown_from(self, owner: str, table: Table) -> int | None:
         """The owner's latest study that has this very table, or had it before its edits."""
         query = (
-            "SELECT id FROM studies JOIN uses ON id = study WHERE owner = ? AND fingerprint = ? ORDER BY opened DESC"
+            f"SELECT id FROM studies JOIN uses ON id = study WHERE {THEIRS} AND fingerprint = ? ORDER BY opened DESC"
         )
         with self.database.reading() as db:
             row = db.execute(query, (owner, table.fingerprint)).fetchone()
@@ -136,6 +139,7 @@ class Store:
             name = self._history.current(db, row := owned(db, owner, number)).with_name(name).name
             records.note(db, row, f"Renamed the study from {row['name']} to {name}.")
             db.execute("UPDATE studies SET name = ?, changed = ? WHERE id = ?", (name, time.time(), number))
+            self._account(db, owner, number)
 
     def settle(self, owner: str, number: int, solved: Study, result: Result) -> None:
         """Give the study its result, if it still waits for the solve or the proof that `solved` asked for."""
@@ -164,6 +168,7 @@ class Store:
         with self.database.writing() as db:
             row = owned(db, owner, number)
             records.append(db, number, reason_entry(row["clerk"], about, reason))
+            self._account(db, owner, number)
 
     def set_clerk(self, owner: str, number: int, name: str) -> None:
         """The name under which the facilitator's actions go on the record from now on."""
@@ -190,7 +195,7 @@ class Store:
 
     def studies(self, owner: str) -> list[Listing]:
         """The most recently changed first."""
-        return self._listed("WHERE owner = ?", owner)
+        return self._listed(f"WHERE {THEIRS}", owner)
 
     def dossier(self, owner: str, number: int) -> Dossier:
         with self.database.reading() as db:
@@ -206,6 +211,21 @@ class Store:
             if (row := db.execute("SELECT * FROM studies WHERE id = ?", (number,)).fetchone()) is None:
                 raise InputError(f"The store has no study number {number}.")
             return study_to_json(self._dossier(db, row))
+
+    def forget(self, owner: str) -> None:
+        """All that a guest has."""
+        with self.database.writing() as db:
+            for table in ("studies", "progress"):
+                db.execute(f"DELETE FROM {table} WHERE owner = ?", (owner,))
+            self._history.sweep(db)
+
+    def _account(self, db: Connection, owner: str, number: int) -> None:
+        """After a write. It is taken back if a guest has no room for it."""
+        if is_guest(owner):
+            self._history.trim(db, number, owned(db, owner, number)["step"], guests.HISTORY_BYTES)
+            if guests.expire(db):
+                self._history.sweep(db)
+            guests.check_room(db, owner, number)
 
     def _listed(self, where: str, *values: str) -> list[Listing]:
         with self.database.reading() as db:
@@ -245,4 +265,5 @@ class Store:
         follow_renames(db, row["id"], Renames.between(before.table, table))
         saved = self._saved(db, owned(db, row["owner"], row["id"]))
         records.append(db, saved.id, edit_entry(saved.clerk, saved.done, before, saved.study))
+        self._account(db, row["owner"], saved.id)
         return replace(saved, entry=records.length(db, saved.id))

@@ -22,8 +22,8 @@ from ncs_core.study.study import Study
 from ncs_core.tables.cells import headers_of
 from ncs_core.tables.pasting import pasted
 from ncs_core.tables.row_edits import sorted_by
-from ncs_core.tables.spelling import free_name, one_line
-from ncs_core.text import counted, some_of
+from ncs_core.tables.spelling import one_line
+from ncs_core.text import counted, free_name, some_of
 from ncs_core.words.changes import cells_line, change_line, settings_line
 from ncs_core.words.conflicts import repair_lines
 from ncs_core.words.results import size_label

@@ -11,7 +11,8 @@ from ncs_core.tables import Reading, Role, add_criterion, remove_column, rename_
 from ncs_core.tables.cells import headers_of, readings_of
 from ncs_core.tables.column_edits import set_group
 from ncs_core.tables.scales import IGNORE, ordered
-from ncs_core.tables.spelling import free_name, one_line
+from ncs_core.tables.spelling import one_line
+from ncs_core.text import free_name
 
 WORDS, RATING, NAMES = "Words in order", "The rating", "Project names"
 # For each kind, its role and its scale. None stands for the words that the user gives.

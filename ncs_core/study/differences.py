@@ -8,10 +8,10 @@ import numpy as np
 from ncs_core.analysis.comparison import threshold_phrases
 from ncs_core.model import Model
 from ncs_core.problem import UNRATED, Table
+from ncs_core.problem.frames import vote_labels
 from ncs_core.study.renaming import Renames
 from ncs_core.study.study import Study
 from ncs_core.tables.cells import scale_of
-from ncs_core.tables.ratings import vote_labels
 from ncs_core.text import quoted
 from ncs_core.upsets import includes
 from ncs_core.words.changes import settings_in_words

@@ -7,7 +7,6 @@ import numpy as np
 
 from ncs_core.model import Model
 from ncs_core.problem import ALWAYS, NEVER, Table, stars
-from ncs_core.tables.cells import range_labels
 
 # Tones other than a category's number.
 PLAIN, OVERRULED = -1, -2
@@ -67,4 +66,4 @@ def without_marks(block: str) -> str:
 
 
 def _labels(model: Model, table: Table) -> list[str]:
-    return range_labels(table, model.sort(table.scores), model.sort(table.scores, hopeful=True))
+    return table.range_labels(model.sort(table.scores), model.sort(table.scores, hopeful=True))

@@ -9,6 +9,7 @@ import numpy as np
 from ncs_core.errors import InputError
 from ncs_core.methods import MERGES
 from ncs_core.problem import MAX_CATEGORIES, MAX_CRITERIA, MAX_MEMBERS, UNRATED, Table
+from ncs_core.problem.frames import REVIEWS_PREFIX
 from ncs_core.tables.cell_reader import CellReader
 from ncs_core.tables.guess import categories_reading
 from ncs_core.tables.numbers import Convention
@@ -22,10 +23,8 @@ from ncs_core.tables.scales import (
     parse_levels,
 )
 from ncs_core.tables.sheet import Column, Sheet
-from ncs_core.tables.spelling import free_name, one_line
-from ncs_core.text import listed
-
-REVIEWS_PREFIX = "Reviews: "
+from ncs_core.tables.spelling import one_line
+from ncs_core.text import free_name, listed
 
 
 def check_shape(headers: Sequence[str], criteria: int, categories: int) -> None:

@@ -8,12 +8,13 @@ import numpy as np
 
 from ncs_core.errors import InputError
 from ncs_core.problem import UNRATED, Criterion, Reviews
+from ncs_core.problem.frames import STANDS_ASIDE
 from ncs_core.tables.numbers import CLOCK, CONVENTIONS, ON_SCREEN, Convention, is_multiplier, names_unit, number_text
-from ncs_core.tables.ratings import LOCKS, STANDS_ASIDE, Levels
+from ncs_core.tables.ratings import LOCKS, Levels
 from ncs_core.tables.reviews import parse_reviews
 from ncs_core.tables.sheet import Column, Sheet
-from ncs_core.tables.spelling import free_name, is_missing
-from ncs_core.text import counted
+from ncs_core.tables.spelling import is_missing
+from ncs_core.text import counted, free_name
 
 MAX_CONFIDENCE = 1_000_000
 _MOST_DETAILS = 1000

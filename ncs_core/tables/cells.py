@@ -4,14 +4,13 @@ import numpy as np
 import pandas as pd
 
 from ncs_core.errors import InputError
-from ncs_core.problem import UNRATED, Criterion, Table
+from ncs_core.problem import Criterion, Table
+from ncs_core.problem.frames import member_header, vote_labels
 from ncs_core.tables.cell_reader import CellReader
 from ncs_core.tables.numbers import CONVENTIONS, ON_SCREEN, number_text, parse_number
-from ncs_core.tables.ratings import vote_labels
-from ncs_core.tables.scales import IGNORE, Reading, Role, member_header, member_name, ordered, scale_text
+from ncs_core.tables.scales import IGNORE, Reading, Role, member_name, ordered, scale_text
 from ncs_core.tables.sheet import Column, Sheet
-from ncs_core.tables.spelling import free_name
-from ncs_core.text import listed
+from ncs_core.text import free_name, listed
 
 
 def headers_of(table: Table) -> list[str]:
@@ -56,12 +55,6 @@ def readings_of(table: Table, *, details: bool = False) -> list[Reading]:
     return readings
 
 
-def range_labels(table: Table, lowest: np.ndarray, highest: np.ndarray) -> list[str]:
-    ends = list(zip(lowest.tolist(), highest.tolist(), strict=True))
-    labels = {pair: table.range_label(*pair) for pair in set(ends)}
-    return [labels[pair] for pair in ends]
-
-
 def _score_cells(criterion: Criterion, scores: np.ndarray, unit: str) -> list[str]:
     if criterion.levels:
         return np.array([*criterion.levels, ""], dtype=object)[np.nan_to_num(scores, nan=-1).astype(int)].tolist()
@@ -84,7 +77,7 @@ def cells_of(table: Table, reading: Reading, rows: slice = slice(None)) -> list[
         case Role.EXTRA:
             return list(table.extras[reading.header][rows])
         case Role.RATING:
-            return range_labels(table, np.where(table.decided, table.lowest, UNRATED)[rows], table.highest[rows])
+            return table.decision_labels(rows)
         case Role.MEMBER:
             votes = table.votes[rows, table.members.index(member_name(reading.header))]
             return np.array(vote_labels(table), dtype=object)[votes].tolist()

@@ -44,9 +44,19 @@ def with_doubts(sheet: Sheet, readings: Sequence[Reading]) -> tuple[Reading, ...
         doubted[rating] = _which_end(column, readings[rating], against)
         return tuple(doubted)
     for at, (correlation, errors) in trends.items():
-        if not sheet.columns[at].scale and correlation < -_CLEAR_CORRELATION and errors < -_CLEAR_ERRORS:
+        if not sheet.columns[at].scale and _clearly_against(correlation, errors):
             doubted[at] = _which_way(readings[at])
     return tuple(doubted)
+
+
+def runs_against(merits: np.ndarray, ratings: np.ndarray) -> bool:
+    """Whether projects with more merit are clearly rated lower."""
+    trend = _trend(pd.Series(merits).rank(pct=True), pd.Series(ratings).rank(pct=True))
+    return trend is not None and _clearly_against(*trend)
+
+
+def _clearly_against(correlation: float, errors: float) -> bool:
+    return correlation < -_CLEAR_CORRELATION and errors < -_CLEAR_ERRORS
 
 
 def _merits(column: Column, reading: Reading) -> np.ndarray:

@@ -13,15 +13,15 @@ from typing import Any, Self
 from ncs_core.errors import InputError
 from ncs_core.model import Model
 from ncs_core.problem import Direction, Table
+from ncs_core.problem.frames import GROUP_SUFFIX, REVIEWS_PREFIX, reviews_text
 from ncs_core.saving import save
-from ncs_core.tables.build import REVIEWS_PREFIX
-from ncs_core.tables.cells import cells_of, range_labels, readings_of
+from ncs_core.tables.cells import cells_of, readings_of
 from ncs_core.tables.numbers import beyond_doubt, names_unit, number_text, parse_number
-from ncs_core.tables.reviews import reviews_text
 from ncs_core.tables.roles import rating_position
-from ncs_core.tables.scales import COMPUTED, GROUP_SUFFIX, IGNORE, RATING_PREFIX, SCALE, Reading, Role, declared
+from ncs_core.tables.scales import COMPUTED, IGNORE, RATING_PREFIX, SCALE, Reading, Role, declared
 from ncs_core.tables.sheet import Column, cell_text
-from ncs_core.tables.spelling import free_name, shielded
+from ncs_core.tables.spelling import shielded
+from ncs_core.text import free_name
 
 MODEL_HEADER = "Model rating"
 HEADING = {"bold": True, "bg_color": "#E8ECF2", "text_wrap": True}
@@ -65,8 +65,8 @@ def export_columns(table: Table, model: Model | None = None) -> list[Column]:
         columns.append(Column(REVIEWS_PREFIX + name, tuple(map(reviews_text, reviews)), f"reviews ({table.merge})"))
     if model is not None:
         scores = model.scores_of(table)
-        labels = range_labels(
-            replace(table, categories=model.categories), model.sort(scores), model.sort(scores, hopeful=True)
+        labels = replace(table, categories=model.categories).range_labels(
+            model.sort(scores), model.sort(scores, hopeful=True)
         )
         columns.append(Column(free_name(MODEL_HEADER, [each.header for each in columns]), tuple(labels), COMPUTED))
     return columns

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from ncs_core.problem.frames import GROUP_SUFFIX
 from ncs_core.tables.numbers import parse_number
-from ncs_core.tables.scales import COMPUTED, GROUP_SUFFIX, SCALE, declared
+from ncs_core.tables.scales import COMPUTED, SCALE, declared
 from ncs_core.tables.sheet import (
     Column,
     Sheet,
@@ -95,7 +96,7 @@ def group_row(above: Sequence[str], headers: Sequence[str]) -> list[str] | None:
     return ["", *("" if is_missing(cell) else cell for cell in cells)]
 
 
-def _scaled(column: Column, cell: str) -> Column:
+def scaled(column: Column, cell: str) -> Column:
     scale, _, group = cell.partition(GROUP_SUFFIX)
     return replace(column, scale=scale or column.scale, group=group or column.group)
 
@@ -107,7 +108,7 @@ def with_scale_row(sheet: Sheet) -> Sheet:
     names = sheet.columns[0].cells
     for row in [*range(min(_NEAR_TOP, len(sheet))), *(names.index(each) for each in (SCALE, "Scale") if each in names)]:
         if cells := scales_in(sheet.cells(row)):
-            scaled = map(_scaled, sheet.columns, cells, strict=True)
-            kept = tuple(column for column in scaled if column.scale != COMPUTED)
+            columns = map(scaled, sheet.columns, cells, strict=True)
+            kept = tuple(column for column in columns if column.scale != COMPUTED)
             return replace(sheet, columns=kept).without_rows({row}).without_blank_rows()
     return sheet

@@ -7,9 +7,10 @@ from itertools import zip_longest
 import pandas as pd
 
 from ncs_core.errors import InputError
+from ncs_core.problem.frames import SCALES
 from ncs_core.tables.clutter import without_clutter, without_figures
 from ncs_core.tables.files import BLANKS, Rows
-from ncs_core.tables.head import group_row, header_row, is_value, scales_in, with_scale_row
+from ncs_core.tables.head import group_row, header_row, is_value, scaled, scales_in, with_scale_row
 from ncs_core.tables.scales import IGNORE, SCALE, checked_levels, ordered
 from ncs_core.tables.sheet import (
     MAX_COLUMNS,
@@ -21,9 +22,9 @@ from ncs_core.tables.sheet import (
     check_size,
     series_cells,
 )
-from ncs_core.tables.spelling import cleaned, free_name, is_missing, one_line, plain_words
+from ncs_core.tables.spelling import cleaned, is_missing, one_line, plain_words
 from ncs_core.tables.vocabulary import says_cost, says_key, says_name, says_note, says_rating, star_count
-from ncs_core.text import some_of
+from ncs_core.text import free_name, some_of
 
 _TOP = 50
 _DETAILS = ("locked", "confidence")
@@ -62,18 +63,18 @@ def sheet_of_rows(rows: Rows, separator: str = "") -> Sheet:
 
 
 def sheet_of_frame(frame: pd.DataFrame) -> Sheet:
-    """An index of names counts as the first column, and an ordered Categorical brings its scale."""
+    """An index of names is the first column. An ordered Categorical brings its scale, and `to_frame` them all."""
     check_size(len(frame), frame.shape[1], slack=1)
-    columns = []
+    columns, scales = [], frame.attrs.get(SCALES, {})
     if frame.index.name is not None or (not pd.api.types.is_integer_dtype(frame.index) and len(frame)):
         columns.append(Column(one_line(cell_text(frame.index.name)), series_cells(frame.index), SCALE))
     for label, series in frame.items():
         header, scale = one_line(cell_text(label)), ""
         if isinstance(series.dtype, pd.CategoricalDtype) and series.dtype.ordered:
             scale = ordered(checked_levels(header, series_cells(series.dtype.categories)))
-        columns.append(Column(header, series_cells(series), scale))
-    sheet = with_scale_row(Sheet(tuple(columns), range(1, len(frame) + 1)).without_blank_rows())
-    return _with_headers(without_figures(sheet))
+        columns.append(scaled(Column(header, series_cells(series), scale), scales.get(label, "")))
+    sheet = Sheet(tuple(columns), range(1, len(frame) + 1)).without_blank_rows()
+    return _with_headers(sheet if scales else without_figures(with_scale_row(sheet)))
 
 
 def _upright(grid: Sheet) -> Sheet:

@@ -14,9 +14,8 @@ from ncs_core.tables.ratings import Levels
 from ncs_core.tables.roles import MOST_SPELLINGS
 from ncs_core.tables.scales import IGNORE, Reading, Role, declared, ordered, scale_text
 from ncs_core.tables.sheet import Column, Sheet
-from ncs_core.tables.spelling import free_name
 from ncs_core.tables.vocabulary import says_class, says_priority, says_raters
-from ncs_core.text import listed
+from ncs_core.text import free_name, listed
 
 
 @dataclass(frozen=True)
@@ -98,5 +97,5 @@ def _check_unit(column: Column, unit: str, *, typed: bool) -> None:
     if typed and sizes.any() and sizes.max() <= 1 and found != "%":
         raise InputError(
             f"The model has {column.header} in %, but these scores look like fractions. Write 12.5 for 12.5%, or if"
-            " they are percentages already, write 'max (%)' or 'min (%)' in the scale row."
+            " they are percentages already, give it the scale 'max (%)' or 'min (%)', in the scale row or with scales=."
         )

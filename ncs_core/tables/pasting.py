@@ -6,6 +6,7 @@ from functools import partial
 
 from ncs_core.errors import InputError
 from ncs_core.problem import Table
+from ncs_core.problem.frames import member_header
 from ncs_core.tables.build import build_table
 from ncs_core.tables.cells import headers_of, readings_of, table_cells
 from ncs_core.tables.column_edits import add_criterion
@@ -18,11 +19,11 @@ from ncs_core.tables.ratings import Levels
 from ncs_core.tables.read import reading_notes
 from ncs_core.tables.roles import could_be_rating, has_stars
 from ncs_core.tables.row_edits import empty_table, replace_cells
-from ncs_core.tables.scales import IGNORE, Role, member_header, member_name
+from ncs_core.tables.scales import IGNORE, Role, member_name
 from ncs_core.tables.sheet import Column, Sheet
-from ncs_core.tables.spelling import cleaned, free_name, is_missing
+from ncs_core.tables.spelling import cleaned, is_missing
 from ncs_core.tables.vocabulary import says_name, says_rating
-from ncs_core.text import counted, listed
+from ncs_core.text import counted, free_name, listed
 
 
 class NeedsReview(InputError):

@@ -20,7 +20,6 @@ _NOT_YET = re.compile(
     r"|(?:not(?: yet)?|to be) (?:rated|decided|scored|reviewed)(?: yet)?",
     re.IGNORECASE,
 )
-STANDS_ASIDE = "stands aside"
 _ASIDE = re.compile(
     r"(?:(?:stands?|stood|standing) )?aside|recus(?:ed?|al)|abst(?:ain(?:s|ed)?|ention)"
     r"|coi|conflict(?:ed| of interests?)?",
@@ -84,11 +83,6 @@ def _ranges(cell: str) -> Iterator[tuple[str | None, str | None]]:
     for span in dict.fromkeys((text, _OPENING.sub("", text))):
         for link in _BETWEEN.finditer(span):
             yield span[: link.start()].strip(), span[link.end(1) :].strip()
-
-
-def vote_labels(table: Table) -> list[str]:
-    """Indexed by a vote, of which ASIDE and UNRATED count from the end."""
-    return [*table.categories, STANDS_ASIDE, ""]
 
 
 def without_asides(cells: Iterable[str]) -> tuple[str, ...]:

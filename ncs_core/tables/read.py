@@ -1,8 +1,10 @@
 """Read a table from a file, pasted text or a DataFrame."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import wraps
+from typing import Any, cast
 
 import pandas as pd
 
@@ -64,7 +66,7 @@ def read_table(
     cells = with_scales(read_sheet(source, sheet=sheet, encoding=encoding), scales or {})
     if like is None:
         readings = read_columns(cells)
-        _refuse_questions(readings)
+        _refuse_questions(readings, in_frame=isinstance(source, pd.DataFrame))
         table = build_table(cells, readings)
         notes = [*reading_notes(cells, readings), *panel_notes(cells, readings, table)]
     else:
@@ -126,15 +128,34 @@ def panel_notes(sheet: Sheet, readings: Sequence[Reading], table: Table) -> list
     return notes
 
 
-def _refuse_questions(readings: Sequence[Reading]) -> None:
+def _refuse_questions(readings: Sequence[Reading], *, in_frame: bool) -> None:
     def line(reading: Reading) -> str:
         ways = [f"{scale!r} if {label[0].lower()}{label[1:]}" for label, scale in reading.answers]
         ways = ways or ["its words from worst to best, such as 'C < B < A'"]
         return f"{reading.question} Give {listed([*ways, f'{IGNORE!r} to set it aside'], 'or')}."
 
     if asked := [each for each in readings if each.question]:
-        raise InputError(
-            "Some columns need a scale. Give it in a row under the header that starts with 'scale', with scales= in"
-            " the library, or with --scale COLUMN SCALE in the command.",
-            map(line, asked),
+        in_file = (
+            "in a row under the header that starts with 'scale', with scales= in the library, or with --scale COLUMN"
+            " SCALE in the command"
         )
+        how = f"with scales=, as in scales={{{asked[0].header!r}: ...}}" if in_frame else in_file
+        raise InputError(f"Some columns need a scale. Give it {how}.", map(line, asked))
+
+
+def takes_frames[**Arguments, Answer](function: Callable[Arguments, Answer]) -> Callable[Arguments, Answer]:
+    """Let a DataFrame stand for any table among a function's arguments, and `scales=` say how to read it.
+
+    Where the function is given a model, the frame is read as that model's table.
+    """
+
+    @wraps(function)
+    def reading(*arguments: Any, scales: Mapping[str, str] | None = None, **keywords: Any) -> Answer:
+        given = [*arguments, *keywords.values()]
+        like = next((each for each in (*arguments, keywords.get("model")) if isinstance(each, Model)), None)
+        if scales and not any(isinstance(each, pd.DataFrame) for each in given):
+            raise InputError("scales= says how to read a DataFrame. This table has its scales already.")
+        read: list[Any] = [read_table(x, scales=scales, like=like) if isinstance(x, pd.DataFrame) else x for x in given]
+        return function(*read[: len(arguments)], **dict(zip(keywords, read[len(arguments) :], strict=True)))
+
+    return cast(Callable[Arguments, Answer], reading)

@@ -11,24 +11,19 @@ import numpy as np
 from ncs_core.errors import InputError
 from ncs_core.methods import MERGES
 from ncs_core.problem import UNRATED, Criterion, Reviews, Table
+from ncs_core.problem.frames import REVIEWS_APART
 from ncs_core.tables.clutter import names_figure
 from ncs_core.tables.sheet import Column, Sheet
 from ncs_core.tables.spelling import one_line
 from ncs_core.tables.typed_input import parse_score, score_text
 from ncs_core.text import listed
 
-_APART = " | "
 # Where the rows of more projects than this differ in their rating, each reviewer has given their own.
 _SLIPS = 0.25
 
 
-def reviews_text(reviews: Reviews) -> str:
-    """'Ann: 3 | Ben: 4'."""
-    return _APART.join(f"{reviewer}: {score}" for reviewer, score in reviews)
-
-
 def parse_reviews(cell: str) -> Reviews | None:
-    pairs = [part.partition(": ") for part in cell.split(_APART) if part]
+    pairs = [part.partition(": ") for part in cell.split(REVIEWS_APART) if part]
     return tuple((name, score) for name, _, score in pairs) if all(score for *_, score in pairs) else None
 
 
@@ -85,7 +80,7 @@ def merged(rows: Table, projects: dict[str, list[int]], reviewers: Column, sheet
         return tuple(tuple((who[r], texts[scores[r]]) for r in own if who[r] and scores[r] in texts) for own in groups)
 
     def joined(cells: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(_APART.join(dict.fromkeys(filter(None, (cells[row] for row in own)))) for own in groups)
+        return tuple(REVIEWS_APART.join(dict.fromkeys(filter(None, (cells[row] for row in own)))) for own in groups)
 
     leads = [max(own, key=lambda row: (rows.decided[row], rows.locked[row])) for own in groups]
     table = replace(

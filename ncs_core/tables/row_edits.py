@@ -9,10 +9,10 @@ import pandas as pd
 
 from ncs_core.errors import InputError
 from ncs_core.problem import Criterion, Direction, Reviews, Table, stars
+from ncs_core.problem.frames import member_header
 from ncs_core.tables.build import assemble
 from ncs_core.tables.cells import column_numbers, criterion_called, number_columns, readings_of
 from ncs_core.tables.numbers import ON_SCREEN, is_multiplier
-from ncs_core.tables.scales import member_header
 from ncs_core.tables.sheet import Column, Sheet, check_size, series_cells
 from ncs_core.text import listed
 

@@ -16,7 +16,6 @@ IGNORE = "ignore"
 # A column that an export derives from the others. Reading leaves it out, so it can never go stale.
 COMPUTED = "ignore (computed)"
 RATING_PREFIX, MEMBER_PREFIX, CRITERION_PREFIX = "rating:", "member:", "criterion:"
-GROUP_SUFFIX = "; group: "
 _REVIEWS = re.compile(rf"reviews(?: \(({'|'.join(MERGES)})\))?")
 _MEMBER_HEADER = re.compile(r"rating ?: ?(.+)", re.IGNORECASE)
 _DIRECTION = re.compile(r"(max|min|peak)(?:imi[sz]e)?(?: ?\(((?!.* < ).*)\))?", re.IGNORECASE)
@@ -54,10 +53,6 @@ class Reading:
     answers: tuple[tuple[str, str], ...] = ()
     words: tuple[str, ...] = ()
     group: str = ""
-
-
-def member_header(name: str) -> str:
-    return f"Rating: {name}"
 
 
 def member_name(header: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 
 # Control characters, lone surrogates, soft hyphens, zero-width spaces, direction marks and byte-order marks.
 _INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u2060\ud800-\udfff\ufeff\ufffe\uffff]")
@@ -32,15 +32,6 @@ def plain_words(text: str) -> list[str]:
 
 def is_missing(cell: str) -> bool:
     return cell.casefold() in MISSING
-
-
-def free_name(name: str, taken: Container[str]) -> str:
-    """`name`, numbered if it is taken."""
-    free, number = name, 1
-    while free in taken:
-        number += 1
-        free = f"{name} ({number})"
-    return free
 
 
 def shielded(cell: str) -> str:

@@ -31,7 +31,8 @@ def rule_in_words(model: Sorter) -> list[Paragraph]:
     paragraphs = []
     for boundary in reversed(model.boundaries):
         paragraphs.append(_boundary_in_words(model, boundary))
-        if vetoes := _vetoes(model, boundary):
+        within_reach = everyone(len(model.criteria)) in model.effective_upset(boundary)
+        if within_reach and (vetoes := _vetoes(model, boundary)):
             label = quoted(model.categories[boundary + 1])
             paragraphs.append(Paragraph(f"A veto rules out {label}:", vetoes, boundary + 1))
     return [*paragraphs, Paragraph(f"Any other project gets {quoted(model.categories[0])}.", category=0)]

@@ -9,6 +9,7 @@ import streamlit as st
 
 from ncs_core.server.desk import Desk
 from ncs_core.store.database import StoreError
+from ncs_core.store.keys import is_guest
 from ncs_core.study import actions
 from ncs_core.text import counted
 from ncs_core.words.changes import outcome_sentences
@@ -65,8 +66,9 @@ def show_change_line(tab: Tab, desk: Desk) -> None:
         if saved.before and saved.entry and not (drafting or refused):
             with st.popover("Reason", icon=":material/edit_note:", type="tertiary", key=f"reason-{saved.entry}"):
                 ask_reason(desk, saved.entry, "line")
-        _show_waiting_phones(desk)
-        _show_approval(desk)
+        if not is_guest(desk.owner):
+            _show_waiting_phones(desk)
+            _show_approval(desk)
         if study.fixed:
             st.badge("Fixed rule", icon=":material/push_pin:", color="orange", help=_FIXED)
             if study.learnable:

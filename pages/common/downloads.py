@@ -6,8 +6,8 @@ from functools import partial
 import streamlit as st
 
 from ncs_core.saving import file_stems
-from ncs_core.server.access import DOWNLOADS
 from ncs_core.server.downloads import Download
+from ncs_core.server.gate import DOWNLOADS
 from ncs_core.study import Study
 from ncs_core.study.dossier import Dossier
 from ncs_core.study.file import SUFFIX
@@ -30,10 +30,12 @@ def study_download(name: str, build: Callable[[], bytes], key: str | None = None
 
 
 def report_download(name: str, dossier: Callable[[], Dossier], key: str | None = None) -> None:
+    owner = session.desk().owner
+
     def report() -> str:
         from ncs_core.report import html_report
 
-        return html_report(found := dossier(), time_limit=found.study.settings.time_limit)
+        return html_report(found := dossier(), time_limit=session.time_limit(found.study, owner))
 
     download("Report (HTML)", name, "-report.html", report, key)
 

@@ -1,20 +1,25 @@
 """This tab's visitor, its open study, and what is under way in it."""
 
+import threading
+import weakref
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from ncs_core.errors import InputError
-from ncs_core.server.access import Visitor, identify
+from ncs_core.server import caps
 from ncs_core.server.desk import Desk, Objection
 from ncs_core.server.downloads import Download
+from ncs_core.server.hosting import Hosting
 from ncs_core.server.jobs import Job
-from ncs_core.server.launch import given_to, is_shared
+from ncs_core.server.launch import given_to
+from ncs_core.server.visitors import Visitor, identify
 from ncs_core.store.database import StoreError
-from ncs_core.store.keys import Denied
+from ncs_core.store.keys import PASSING_GUEST, Denied, is_guest, new_key
 from ncs_core.study import Study
 from ncs_core.study.grid import Grid
 from pages.common import services
@@ -28,6 +33,7 @@ class Tab:
     """One object, because a rerun can cut in at any use of `st.session_state`, and must not split an action in two."""
 
     desk: Desk | None = None
+    passing_guest: str | None = None  # their name in the store, where the host drops our cookies
     page: str | None = None
     grid: Grid | None = None
     error: InputError | StoreError | None = None  # why the last action was refused
@@ -56,9 +62,31 @@ def tab() -> Tab:
     return st.session_state.setdefault("tab", Tab())
 
 
+def hosting() -> Hosting:
+    return services.hosting.seen_by(st.context.headers, st.context.ip_address)
+
+
 def visitor() -> Visitor:
     """Asked of the store each time, so that a replaced link stops working at once."""
-    return identify(services.store, st.context.cookies, share=is_shared())
+    found = identify(services.store, st.context.cookies, hosting())
+    if found.owner or not services.hosting.demo:
+        return found
+    own = tab()
+    if own.passing_guest is None:
+        own.passing_guest = PASSING_GUEST + new_key()
+        # On a thread, since the tab may be collected in the middle of a write to the store.
+        forget = threading.Thread(target=_forget, args=(own.passing_guest,), daemon=True)
+        weakref.finalize(own, forget.start).atexit = False
+    return replace(found, owner=own.passing_guest)
+
+
+def _forget(owner: str) -> None:
+    with suppress(StoreError):
+        services.store.forget(owner)
+
+
+def time_limit(study: Study, owner: str) -> float:
+    return min(study.settings.time_limit, caps.SECONDS) if is_guest(owner) else study.settings.time_limit
 
 
 def desk() -> Desk:
@@ -67,7 +95,8 @@ def desk() -> Desk:
     if owner is None:
         raise Denied("Only the facilitator can do this.")
     if own.desk is None:
-        own.desk = Desk(services.store, services.solves, services.proofs, owner)
+        workers = services.workers(owner)
+        own.desk = Desk(services.store, workers.solves, workers.proofs, owner)
         if given := given_to(owner):
             if given.study:
                 own.desk.resume(given.study)

@@ -7,16 +7,18 @@ import streamlit as st
 from streamlit.delta_generator_singletons import context_dg_stack, get_default_dg_stack_value
 
 from ncs_core.card.html import card_css
-from ncs_core.server.access import Visitor
 from ncs_core.server.jobs import Busy
+from ncs_core.server.visitors import Visitor
 from ncs_core.store.database import StoreError
 from pages.common import bound, services, session, work
 from pages.common.change_line import ask_first, show_change_line
 from pages.common.downloads import study_download
+from pages.common.guests import show_guests_notice
 from pages.common.widgets import escape_markdown, reporting, show_error
 
+_WITHOUT_STUDY = ("lesson", "class", "experiments")
 _HERE = Path(__file__).parent
-_WATCH_SECONDS = 1
+_WATCH_SECONDS, _GUESTS_WATCH_SECONDS = 1, 4
 
 
 def enter() -> Visitor:
@@ -35,12 +37,12 @@ def enter() -> Visitor:
         if desk := session.tab().desk:
             study_download(desk.study.name, desk.file)
         st.stop()
-    if session.tab().desk and not visitor.owner:
+    if (desk := session.tab().desk) and desk.owner != visitor.owner:
         st.session_state.clear()  # whatever it queued as an owner is no longer allowed
     return visitor
 
 
-def run(page: st.Page) -> None:
+def run(page: st.Page, visitor: Visitor) -> None:
     """Run one of an owner's pages. Nothing can be drawn after it, because it may end with `st.stop()`."""
     tab, desk = session.tab(), session.desk()
     desk.refresh()
@@ -51,9 +53,13 @@ def run(page: st.Page) -> None:
     try:
         with bound.acting():
             with st.container(key="watch"):
-                _watch(fault_shown=desk.fault is not None)
+                seconds = _GUESTS_WATCH_SECONDS if visitor.guest else _WATCH_SECONDS
+                st.fragment(_watch, run_every=seconds)(visitor, fault_shown=desk.fault is not None)
             work.await_solve(desk)
-            show_change_line(tab, desk)
+            if page.url_path not in _WITHOUT_STUDY:
+                show_change_line(tab, desk)
+            with st.container(key="guest"):
+                show_guests_notice(visitor, desk)
             with st.container(key="messages"):
                 if tab.error:
                     show_error(tab.error)
@@ -74,16 +80,17 @@ def run_ballot(page: st.Page) -> None:
         page.run()
 
 
-@st.fragment(run_every=_WATCH_SECONDS)
-def _watch(fault_shown: bool) -> None:
+def _watch(shown: Visitor, fault_shown: bool) -> None:
     """Between runs: stop the work that the page no longer asks for, start a proof, and follow the stored study."""
     tab = session.tab()
     if tab.drawing or tab.desk is None:
         return
     for job in tab.started - tab.asked:
         if not job.done:
-            services.answers.drop(job)
+            services.workers(tab.desk.owner).answers.drop(job)
     tab.started = set(tab.asked)
+    if shown.classroom and session.visitor().classroom != shown.classroom:
+        st.rerun()
     with suppress(Busy):
         tab.desk.proving()
     if fault_shown != (tab.desk.fault is not None) or tab.desk.behind():

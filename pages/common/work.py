@@ -54,7 +54,12 @@ def answer[T](
         partly = " What is shown is proven; the rest is undecided." if error.partial is not None else ""
         with st.container(horizontal=True, vertical_alignment="center"):
             st.warning(f"**Undecided.** {escape_markdown(str(error))}{partly}")
-            st.button("Try again", key=_widget_key("again", job), on_click=services.answers.drop, args=(job,))
+            st.button(
+                "Try again",
+                key=_widget_key("again", job),
+                on_click=services.workers(session.desk().owner).answers.drop,
+                args=(job,),
+            )
         return error.partial
     return None
 
@@ -79,7 +84,8 @@ def _started[T](
     tab, desk = session.tab(), session.desk()
     limit = desk.study.settings.time_limit if seconds is None else seconds
     key = (desk.owner, function, arguments, limit)
-    job = services.answers.submit(key, lambda budget: function(*arguments, **{keyword: budget}), seconds=limit)
+    answers = services.workers(desk.owner).answers
+    job = answers.submit(key, lambda budget: function(*arguments, **{keyword: budget}), seconds=limit, owner=desk.owner)
     tab.started.add(job)
     tab.asked.add(job)
     return job

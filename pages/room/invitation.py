@@ -1,14 +1,12 @@
 """The participants' link, its QR code, and who has joined."""
 
-import segno
 import streamlit as st
 
-from ncs_core.server.access import participant_link
-from ncs_core.server.launch import is_shared
+from ncs_core.server.visitors import participant_link
 from ncs_core.store.rooms import Room
 from ncs_core.text import listed
 from pages.common import bound, session
-from pages.common.addresses import chosen_base, pick_base
+from pages.common.addresses import chosen_base, pick_base, show_link
 from pages.common.widgets import escape_markdown
 from pages.room.buttons import room_button, rooms
 
@@ -16,16 +14,13 @@ from pages.room.buttons import room_button, rooms
 def show_invitation(room: Room) -> None:
     desk = session.desk()
     st.subheader("Invite", anchor=False)
-    if not is_shared():
+    if not session.hosting().shared:
         st.info("Only this computer can reach the app. To let phones in, start it with `ncs app --share`.")
     if room.invitation is None:
         st.write("Participants scan a code, give a name and vote on their phones. They cannot change the study.")
         room_button("Open the room", rooms.invite, type="primary")
         return
-    link = participant_link(chosen_base(), room.invitation)
-    st.image(segno.make(link).svg_inline(scale=6, light="#fff", omitsize=True), width=250)
-    with st.container(key="invitation"):
-        st.code(link, language=None, wrap_lines=True)
+    show_link(participant_link(chosen_base(), room.invitation))
     with st.container(key="present"):
         joined = f"**{len(room.present)} joined:** {escape_markdown(listed(room.present))}"
         st.markdown(joined if room.present else "Nobody has joined yet.")

@@ -9,6 +9,7 @@ from ncs_core.errors import InputError
 from ncs_core.problem import ASIDE
 from ncs_core.room.ballots import LONGEST_NAME
 from ncs_core.room.votes import Vote
+from ncs_core.server.visitors import CLASS, ROOM
 from ncs_core.store.database import StoreError
 from ncs_core.store.keys import Denied
 from ncs_core.store.rooms import Seat
@@ -30,6 +31,8 @@ def find_seat() -> Seat | str:
     try:
         return rooms.seat(*credentials())
     except Denied:
+        if CLASS in st.context.cookies and ROOM not in st.context.cookies:
+            return "This class is closed. If it opens again, your work will be here."
         return "No room is open to this browser. Scan the QR code, or ask the facilitator for the link."
     except StoreError:
         return "The server cannot read its store. Tell the facilitator."
@@ -82,7 +85,8 @@ with st.container(horizontal_alignment="center"), st.container(width=520):
     if isinstance(seat, str):
         st.header("NCS Workbench", anchor=False)
         st.info(seat)
-        st.caption("This app needs cookies.")
+        if not st.context.cookies:
+            st.caption("This app needs cookies.")
     elif seat.name is None:
         st.header(escape_markdown(seat.study.name), anchor=False)
         with st.container(key="request"):

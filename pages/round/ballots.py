@@ -7,8 +7,7 @@ import streamlit as st
 from ncs_core.room.ballots import ballot_files, ballot_xlsx, dealt, links_csv, progress, typed_names
 from ncs_core.room.votes import Voting
 from ncs_core.saving import zipped
-from ncs_core.server.access import personal_link
-from ncs_core.server.launch import is_shared
+from ncs_core.server.visitors import personal_link
 from ncs_core.store.database import StoreError
 from ncs_core.store.keys import Denied
 from ncs_core.text import counted, some_of
@@ -101,7 +100,7 @@ def _add_members(voting: Voting) -> None:
 def _send(voting: Voting, links: dict[str, str]) -> None:
     name = session.current_study().name
     st.subheader("Send", anchor=False)
-    if not is_shared():
+    if not session.hosting().shared:
         st.caption("Links work on this computer only. For other devices, start the app with `ncs app --share`.")
     with st.container(horizontal=True):
         if lacking := [each for each in voting.members if each.casefold() not in links]:

@@ -6,7 +6,7 @@ import streamlit as st
 
 from ncs_core.errors import InputError
 from ncs_core.server.intake import take_files
-from ncs_core.tables.spelling import free_name
+from ncs_core.text import free_name
 from pages.common import bound, session
 from pages.common.widgets import escape_markdown
 

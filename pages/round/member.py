@@ -5,11 +5,11 @@ from functools import partial
 import streamlit as st
 
 from ncs_core.problem import ASIDE, UNRATED
+from ncs_core.problem.frames import vote_labels
 from ncs_core.room.ballots import LONGEST_COMMENT
 from ncs_core.store.database import StoreError
 from ncs_core.store.keys import Denied
 from ncs_core.store.panels import Ballot
-from ncs_core.tables.ratings import vote_labels
 from pages.common import bound, services, session
 from pages.common.widgets import escape_markdown, show_error
 from pages.room.spread import show_choices, show_scores

@@ -4,6 +4,8 @@ from functools import partial
 
 import streamlit as st
 
+from ncs_core.store.guests import DAYS_KEPT
+from ncs_core.store.keys import PASSING_GUEST, is_guest
 from ncs_core.store.store import Listing
 from ncs_core.study.file import study_to_json
 from ncs_core.study.study import LONGEST_NAME
@@ -44,7 +46,12 @@ with st.container(horizontal=True, vertical_alignment="center"):
     if st.button("Open a table or a study file", type="primary", icon=":material/folder_open:"):
         dialogs.current().show("open")
         st.switch_page("pages/workbench/page.py")
-st.caption("Every edit is saved as you make it. To move a study to another machine, download its study file.")
+kept = "Every edit is saved as you make it."
+if desk.owner.startswith(PASSING_GUEST):
+    kept = "These last as long as this tab."
+elif is_guest(desk.owner):
+    kept = f"They are kept for this browser, until {DAYS_KEPT} days after you last opened them."
+st.caption(f"{kept} To move a study to another machine, download its study file.")
 
 studies = desk.store.studies(desk.owner)
 page = st.pagination(-(-len(studies) // _A_PAGE)) if len(studies) > _A_PAGE else 1

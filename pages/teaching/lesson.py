@@ -1,28 +1,24 @@
 """The lesson: the introductory example, step by step. It never reads or writes the user's study."""
 
+from dataclasses import replace
+from functools import partial
+
 import streamlit as st
 
 from pages.common import bound
-from pages.teaching.steps import completing, exercises, formulas, learning, sorting, variants
-
-STEPS = {
-    "1": ("Projects", "Six projects, four criteria", sorting.projects),
-    "2": ("Stars", "First, stars on each criterion", sorting.stars),
-    "3": ("Coalitions", "Then, is the coalition sufficient?", sorting.coalitions),
-    "4": ("Learning", "The reverse problem: from ratings to a rule", learning.by_hand),
-    "5": ("Formulas", "How the solver is asked", formulas.formulas),
-    "6": ("Many rules", "Many rules fit the same ratings", completing.many_models),
-    "7": ("Variants", "The variants, and what each one adds", variants.variants),
-    "8": ("Exercises", "Exercises", exercises.exercises),
-}
+from pages.teaching.steps import STEPS
+from pages.teaching.steps.progress import Student
 
 
 def go_to(step: str) -> None:
     st.query_params["step"] = step
 
 
-current = st.query_params.get("step", "1")
+student = Student.here()
+current = st.query_params.get("step", student.progress.step)
 current = current if current in STEPS else "1"
+if current != student.progress.step:
+    student.advance(partial(replace, step=current))
 st.segmented_control(
     "Step",
     list(STEPS),

@@ -10,6 +10,7 @@ import streamlit as st
 from ncs_core.errors import InputError
 from ncs_core.examples import EXAMPLES, example
 from ncs_core.model import Model
+from ncs_core.server import caps
 from ncs_core.study import Study
 from ncs_core.study.dossier import Dossier
 from ncs_core.study.next_round import next_round
@@ -75,6 +76,7 @@ def _from_files() -> None:
     uploads = st.file_uploader(
         "A spreadsheet with a row for each project: its name, its scores, and its rating if it has one",
         accept_multiple_files=True,
+        max_upload_size=caps.MOST_UPLOAD_BYTES // 10**6 if session.visitor().guest else None,
         key=dialogs.key("files"),
         help="CSV, TSV, xlsx, xls or ods; a study file; a saved rule, alone or with a table to sort; "
         "lincs' problem, model and alternatives together; pymcda's CSV.",

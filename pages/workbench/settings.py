@@ -7,6 +7,7 @@ import streamlit as st
 
 from ncs_core.learning import Settings
 from ncs_core.methods import COMPLETIONS, METHODS, PREFERENCES, VARIANTS, Choice
+from ncs_core.server import caps
 from ncs_core.study import actions
 from pages.common import bound, session
 
@@ -39,7 +40,16 @@ def show_settings(settings: Settings) -> None:
     with rule, st.expander("Time limit and seed"):
         left, right = st.columns(2)
         limit, seed = min(max(float(settings.time_limit), 0.1), _LONGEST_SECONDS), min(settings.seed, 2**53 - 1)
-        left.number_input("Time limit (s)", 0.1, _LONGEST_SECONDS, limit, 10.0, "%g", key=_key("time_limit", limit))
+        left.number_input(
+            "Time limit (s)",
+            0.1,
+            _LONGEST_SECONDS,
+            limit,
+            10.0,
+            "%g",
+            key=_key("time_limit", limit),
+            help=f"A guest gets {caps.SECONDS:g} s at most." if session.visitor().guest else None,
+        )
         right.number_input("Seed", 0, 2**53 - 1, seed, key=_key("seed", seed))
 
 

@@ -11,7 +11,7 @@ from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
 PROJECTOR = {"viewport": {"width": 1280, "height": 720}}
 PHONE = {"viewport": {"width": 390, "height": 740}, "has_touch": True, "is_mobile": True}
 PATIENCE_MS = 60_000
-_MORE = ("Scenarios", "Kinds of rule", "Studies", "Lesson", "Experiments")
+_MORE = ("Scenarios", "Kinds of rule", "Studies", "Lesson", "Class", "Experiments")
 
 _IDLE = """() => {
     const app = document.querySelector('[data-testid="stApp"]');
@@ -128,7 +128,7 @@ def click(page: Page, name: str) -> None:
 
 def choose(page: Page, label: str, option: str) -> None:
     """In a select box."""
-    box = page.get_by_role("combobox", name=label)
+    box = page.get_by_role("combobox", name=re.compile(re.escape(label)))
     box.click()
     box.fill(option)
     page.get_by_role("option", name=option, exact=True).click()

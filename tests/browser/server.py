@@ -31,10 +31,12 @@ class Server:
         command: Sequence[object] = NCS,
         cwd: Path = ROOT,
         table: Path | None = None,
+        options: Sequence[str] = (),
     ) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self.data = folder / "data"
         self.share, self.command, self.cwd, self.table = share, command, cwd, table
+        self.options = options
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.process: subprocess.Popen[bytes] | None = None
@@ -54,11 +56,14 @@ class Server:
     @property
     def facilitator_link(self) -> str:
         """The link that the latest start printed."""
-        return re.findall(rf"{re.escape(self.url)}/\?key=\S+", self.log)[-1]
+        return re.findall(r"\S+/\?key=\S+", self.log)[-1]
+
+    def words(self, new_link: bool) -> list[object]:
+        words = [*self.command, "app", *filter(None, [self.table]), "--port", self.port, *["--new-link"] * new_link]
+        return [*words, *["--share", "--address", "127.0.0.1"] * self.share, *self.options]
 
     def start(self, *, new_link: bool = False) -> None:
-        words = [*self.command, "app", *filter(None, [self.table]), "--port", self.port, *["--new-link"] * new_link]
-        words += ["--share", "--address", "127.0.0.1"] * self.share
+        words = self.words(new_link)
         env = os.environ | {"NCS_DATA_DIR": str(self.data), "STREAMLIT_SERVER_HEADLESS": "true", "PYTHONUTF8": "1"}
         with self._log.open("ab") as log:
             self.process = subprocess.Popen(list(map(str, words)), cwd=self.cwd, env=env, stdout=log, stderr=log)

@@ -1,6 +1,6 @@
 """Read and prepare what a visitor has in the server's store."""
 
-from ncs_core.server.access import KEY
+from ncs_core.server.visitors import KEY
 from ncs_core.store.keys import digest
 from ncs_core.store.store import Store
 from tests.browser import driver

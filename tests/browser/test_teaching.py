@@ -9,6 +9,7 @@ from plotly.offline import get_plotlyjs
 
 from ncs_core.figures import hasse, profiles_figure
 from tests.browser import driver
+from tests.browser.server import ROOT
 from tests.figures.samples import awkward
 
 LABEL_BOXES = """async figure => {
@@ -64,15 +65,48 @@ def test_a_class_goes_through_the_lesson_and_the_study_stays(page, server):
     driver.click(page, "Next: Variants")
     driver.shows(page, "No: p1, p2 and p3 conflict")
     driver.click(page, "Next: Exercises")
-    driver.choose(page, "Criterion", "d")
-    driver.choose(page, "New score", "2")
-    driver.shows(page, "Right. With 2 on d, p6 gets ★★")
+    driver.shows(page, "0 of 5 solved")
 
     driver.go_to(page, "Workbench")
     expect(driver.headline(page)).to_have_text(before)
 
 
-def test_an_experiment_fills_in_stops_and_opens_again(page, server, tmp_path):
+def test_a_class_has_its_own_numbers_keeps_its_answers_and_is_counted(shared_server, visitor):
+    lecturer = driver.visit(visitor(), shared_server.facilitator_link)
+    driver.upload(lecturer, ROOT / "ncs_core/examples/committee.csv")
+    driver.go_to(lecturer, "Class")
+    driver.click(lecturer, "Open the class")
+    link = driver.participant_link(lecturer)
+    ann = driver.visit(driver.slow_down(visitor()), f"{link}&step=8")
+    driver.click(lecturer, "Hand out “committee”")
+    bo = driver.visit(visitor(), f"{link}&step=8")
+    assert driver.text_of(ann.locator(".st-key-case")) != driver.text_of(bo.locator(".st-key-case"))
+    for label in ("★", "★★", "★★★"):
+        if "1 of 5 solved" not in driver.text_of(ann):
+            driver.choose(ann, "Rating", label)
+    driver.choose(ann, "Criterion", "d")
+    driver.click(ann, "6 · Many rules")
+    driver.click(ann, "8 · Exercises")
+    driver.visit(ann, link)
+    driver.shows(ann, "1 of 5 solved")
+    driver.shows(ann, "Right. It reaches")
+    expect(ann.get_by_role("combobox", name="Criterion")).to_have_value("d")
+    driver.shows(lecturer, "2 students have come")
+    assert b"1,Sort a project,1,1,2\n2,Lift a project,0,1,2" in driver.download(lecturer, "Progress (CSV)")
+
+    driver.go_to(bo, "Workbench")
+    driver.shows(bo, "all 20 ratings")
+    driver.edit_cell(bo, 0, 3, "421")
+    driver.go_to(ann, "Workbench")
+    expect(driver.cell(ann, 0, 3)).to_have_text("420")
+    for path in ("room", "round", "class"):
+        assert "Open the" not in driver.text_of(driver.visit(bo, f"{shared_server.url}/{path}"))
+    driver.click(lecturer, "Close the class")
+    driver.shows(ann, "This class is closed")
+    assert ann.reload().status == 403
+
+
+def test_an_experiment_fills_in_stops_and_opens_again(page, server, visitor, tmp_path):
     driver.visit(page, f"{server.url}/experiments")
     driver.free_design(page)
     iterations = page.get_by_role("spinbutton", name="Iterations")
@@ -81,8 +115,16 @@ def test_an_experiment_fills_in_stops_and_opens_again(page, server, tmp_path):
     driver.button(page, "Start 9,000 runs").click()
     expect(page.get_by_text(re.compile(r"^[1-9][0-9,]* of 9,000 runs"))).to_be_visible()
     expect(page.locator(".js-plotly-plot")).to_have_count(2)
+    assert all(driver.download(page, "All runs (CSV)").startswith(b"method,") for _ in range(8))
+    other = driver.visit(visitor(), f"{server.url}/experiments")
+    driver.click(other, "Run your own")
+    driver.shows(other, "Someone else's experiment is running")
+    assert "of 9,000 runs" not in driver.text_of(other)
     driver.click(page, "Stop")
     driver.shows(page, "Stopped after")
+    page.get_by_text("For a class").click()
+    driver.shows(page, "To run: From 32 ratings")
+    driver.shows(page, "Your experiment: Every combination of 16, 32, 64 ratings")
 
     runs, other = tmp_path / "runs.csv", tmp_path / "other.csv"
     runs.write_bytes(driver.download(page, "All runs (CSV)"))

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from ncs_core.learning import Settings
 from ncs_core.problem import Criterion, Table, stars
-from ncs_core.server.access import participant_link
+from ncs_core.server.visitors import participant_link
 from ncs_core.store.keys import digest
 from ncs_core.store.store import Store
 from ncs_core.study import Study

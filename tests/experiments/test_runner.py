@@ -155,16 +155,20 @@ def test_a_cluster_survives_the_death_of_a_worker(tmp_path, reference):
 
 def test_stopping_a_background_study_ends_its_processes_and_keeps_its_runs():
     laboratory, earlier = Laboratory(), set(psutil.Process().children(recursive=True))
-    laboratory.start(replace(SMALL, iterations=5000))
+    laboratory.start("ann", replace(SMALL, iterations=5000))
+    experiment = laboratory.of("ann")
     try:
         with pytest.raises(InputError, match="already running"):
-            laboratory.start(SMALL)
-        until(lambda: len(laboratory.runs()) or not laboratory.running)
+            laboratory.start("bo", SMALL)
+        until(lambda: len(experiment.runs()) or not experiment.running)
         started = set(psutil.Process().children(recursive=True)) - earlier
     finally:
-        laboratory.stop()
-    assert (laboratory.running, laboratory.failure) == (False, "")
-    assert 0 < len(laboratory.runs()) < laboratory.total
+        experiment.stop()
+    assert (experiment.running, experiment.failure, laboratory.of("bo")) == (False, "", None)
+    assert 0 < (count := len(experiment.runs())) < experiment.design.count
+    laboratory.start("bo", replace(SMALL, iterations=5000), seconds=0.5)
+    until(lambda: not laboratory.busy)
+    assert (laboratory.of("bo").failure, len(laboratory.of("ann").runs())) == ("It was given 0.5 s.", count)
 
     def ended(process):
         try:
@@ -173,3 +177,23 @@ def test_stopping_a_background_study_ends_its_processes_and_keeps_its_runs():
             return True
 
     until(lambda: all(map(ended, started)), 10)
+
+
+@pytest.mark.parametrize(
+    ("text", "sizes"),
+    [
+        ("1,024", (1024,)),
+        ("512, 1,024", (512, 1024)),
+        ("64,128,256", (64, 128, 256)),
+        ("16,1,024", (16, 1024)),
+        ("3,5", (3, 5)),
+        ("10,000 12,500", (10000, 12500)),
+    ],
+)
+def test_sizes_as_people_type_them(text, sizes):
+    assert whole_numbers(text) == sizes
+
+
+def test_a_size_that_could_be_two_is_refused():
+    with pytest.raises(InputError, match="Write 1500, or 1, 500"):
+        whole_numbers("1,500")

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -6,11 +7,13 @@ import pytest
 from ncs_core.examples import intro_model
 from ncs_core.learning import Status, as_votes, learn
 from ncs_core.lesson import worked
+from ncs_core.lesson.cases import case_of
 from ncs_core.lesson.clauses import lazy_rounds, pair_count, written_out
 from ncs_core.lesson.exercises import exercises
 from ncs_core.lesson.hints import hint
 from ncs_core.lesson.variants import KINDS, misjudged, trade
-from ncs_core.upsets import Roots
+from ncs_core.problem import NEVER
+from ncs_core.upsets import Roots, members
 
 
 @pytest.mark.parametrize("seed", range(25))
@@ -98,17 +101,58 @@ def test_tmax_has_no_weights_and_tmin_has():
     assert misjudged(intro_model().upsets[0], (1, 1, 0, 2), 3) == []
 
 
-def test_exercises_accept_exactly_the_right_answers():
-    rating, lift, left_open, votes, conflict = exercises()
+def passes(model, scores, boundary):
+    """From the definition."""
+    reached = {i for i, span in enumerate(model.profiles[boundary]) if scores[i] >= span.low}
+    return any(set(members(root)) <= reached for root in model.upsets[0].roots), reached
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_each_students_exercises_accept_exactly_the_right_answers(seed):
+    case = case_of(seed)
+    model, table = case.model, case.table
+    rating, lift, left_open, votes, conflict = exercises(case)
 
     def accepted(exercise):
         return [answer for answer in product(*exercise.fields.values()) if exercise.check(*answer).right]
 
-    assert accepted(rating) == [("★★",)]
-    assert accepted(lift) == [("d", "2")]
-    assert accepted(conflict) == [("p5", "★")]
-    assert left_open.check("{a, c}", "{b, c}", "{a, b, c}").right
-    assert not left_open.check("{a, c}", "{b, c}").right
-    assert not left_open.check("{a, c}", "{b, c}", "{a, b, c}", "{d}").right
-    assert votes.check("1", "1", "0", "2", "3").right
-    assert not votes.check("1", "1", "1", "2", "3").right
+    assert accepted(rating) == [("★" * (1 + sum(passes(model, case.new.scores[0], h)[0] for h in (0, 1))),)]
+    low, marks = table.scores[table.row(case.low)], [span.low for span in model.profiles[0]]
+    lifts = [
+        (name, f"{marks[i]:g}")
+        for i, name in enumerate("abcd")
+        if passes(model, [*low[:i], marks[i], *low[i + 1 :]], 0)[0]
+    ]
+    assert accepted(lift) == lifts != []
+    assert "{" in lift.check("a", "0.5").words
+    shown = [passes(model, scores, h) for scores in table.scores for h in (0, 1)]
+    sets = {worked.braces(mask): set(members(mask)) for mask in range(16)}
+    open_ = [
+        name for name, own in sets.items() if not any(seen <= own if good else own <= seen for good, seen in shown)
+    ]
+    assert left_open.check(*open_).right and not left_open.check(*open_[1:]).right
+    assert all(" since p" in left_open.check(name).words for name in sets if name not in open_)
+    points = as_votes(model).upsets[0]
+    assert votes.check(*map(str, [*points.weights, points.needed])).right and not votes.check(*"11111").right
+    assert accepted(conflict)
+
+
+def test_students_get_different_numbers():
+    assert len({case_of(seed).table.fingerprint for seed in range(30)}) == 30
+
+
+def test_trand_is_another_at_each_draw_and_says_when_it_is_an_end():
+    seeds = [0]
+    for _ in range(12):
+        seeds.append(worked.next_draw(seeds[-1]))
+    counts = [sum(mask in worked.completions(seed)["Trand"].upsets[0] for mask in range(16)) for seed in seeds]
+    assert list(map(worked.twin_of_trand, seeds)) == [{6: "Tmin", 9: "Tmax"}.get(count) for count in counts]
+    assert {6, 9} < set(counts)
+
+
+def test_no_veto_is_named_for_a_category_that_nobody_gets():
+    kind = KINDS["Uc with veto"]
+    model = kind.fit(kind.table).model
+    assert "No project gets" not in model.describe()
+    words = replace(model, profiles=(model.profiles[0], (NEVER, NEVER))).describe()
+    assert "No project gets ★★★" in words and "rules out ★★★" not in words and "rules out ★★:" in words

@@ -10,10 +10,11 @@ from ncs_core.learning import Settings
 from ncs_core.report import html_report
 from ncs_core.room.ballots import ballot_xlsx, dealt, progress, typed_names
 from ncs_core.room.votes import Voting
-from ncs_core.server.access import MEMBER, identify
 from ncs_core.server.desk import Desk, Objection
+from ncs_core.server.hosting import Hosting
 from ncs_core.server.intake import take_files
 from ncs_core.server.jobs import Jobs
+from ncs_core.server.visitors import MEMBER, identify
 from ncs_core.store.keys import Denied
 from ncs_core.study import Study
 from ncs_core.study.panel_actions import vote_again
@@ -75,13 +76,13 @@ def test_a_link_opens_its_own_projects_and_seat_until_it_is_replaced(store, link
         store.panels.rate(links["Bo"], "P26-31", "fund")
     store.rooms.invite("host", 1)
     store.rooms.discuss("host", 1, OPEN)
-    visitor = identify(store, {MEMBER: links["Bo"]}, share=True)
+    visitor = identify(store, {MEMBER: links["Bo"]}, Hosting(shared=True))
     store.rooms.vote(visitor.invitation, visitor.voter, OPEN, "fund")
     assert (visitor.owner, store.panels.ballot(links["Bo"]).voting.entered("Bo", OPEN).label) == (None, "fund")
     store.rooms.join(visitor.invitation, "a stranger", "bo")
     assert store.rooms.seat(visitor.invitation, "a stranger").vote is None
     store.panels.invite("host", 1, ["Bo"], renew=True)
-    assert identify(store, {MEMBER: links["Bo"]}, share=True).invitation is None
+    assert identify(store, {MEMBER: links["Bo"]}, Hosting(shared=True)).invitation is None
     with pytest.raises(Denied):
         store.panels.ballot(links["Bo"])
     assert progress(voting(store), ["Bo"]).set_index("Member").loc["Bo"].tolist() == [1, 1, 0]

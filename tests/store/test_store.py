@@ -200,7 +200,7 @@ def test_a_kill_in_mid_write_loses_nothing_that_was_acknowledged(store, intro):
 
 
 @pytest.mark.parametrize(
-    ("version", "file"), [(1, "format-1"), (2, "format-2"), (3, "format-2-rounds"), (4, "format-3")]
+    ("version", "file"), [(1, "format-1"), (2, "format-2"), (3, "format-2-rounds"), (4, "format-3"), (5, "format-3")]
 )
 def test_every_store_format_still_opens(tmp_path, version, file):
     with closing(sqlite3.connect(tmp_path / "old.sqlite")) as db:
@@ -211,7 +211,17 @@ def test_every_store_format_still_opens(tmp_path, version, file):
     assert store.dossier("ann", saved.id) == dossier
     assert dossier.study.earlier or dossier.study.voting().labels("p1") == {"Ann": "★★"}
     assert undone(store, edit(store, saved, 6))[:2] == [5, 5]
-    assert version == 4 or store.latest("ann").study.table.members == dossier.study.table.members
+    assert version >= 4 or store.latest("ann").study.table.members == dossier.study.table.members
+
+
+def test_a_stored_class_opens_with_its_table_and_progress(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "old.sqlite")) as db:
+        db.executescript((SAMPLES / "store-5.sql").read_text(encoding="utf-8"))
+    classes = Store(tmp_path / "old.sqlite").classes
+    assert [each.name for each in classes.of("ann")] == ["Monday"]
+    assert classes.handout(1).table.names[0] == "p1"
+    progress = classes.progress("student", 1)
+    assert (progress.seed, progress.answers, progress.rule[1]) == (7, {1: {"Rating": ("★★",)}}, (3, 12))
 
 
 @pytest.mark.parametrize("fault", ["newer", "damaged"])
@@ -219,7 +229,7 @@ def test_a_store_that_cannot_be_understood_is_left_alone(tmp_path, intro, fault)
     path = tmp_path / "studies.sqlite"
     if fault == "newer":
         with closing(sqlite3.connect(path)) as db:
-            db.execute("PRAGMA user_version = 5")
+            db.execute("PRAGMA user_version = 6")
     else:
         path.write_text("not a database" * 100)
     before = path.read_bytes()

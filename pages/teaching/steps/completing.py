@@ -1,5 +1,7 @@
 """Step 6: the upsets that the ratings leave to choose from."""
 
+from itertools import count
+
 import streamlit as st
 
 from ncs_core.figures import hasse
@@ -10,14 +12,18 @@ from pages.common.charts import chart
 from pages.common.widgets import is_dark
 from pages.teaching.steps.parts import criterion_sliders
 
+_FIRST_DRAW = next(seed for seed in count() if not worked.twin_of_trand(seed))
 _READINGS = {"Tmin": "none of them", "Trand": "some at random", "Tmax": "all of them"}
 
 
 def many_models() -> None:
-    models = worked.completions(st.session_state.setdefault("completion-seed", 1))
+    models = worked.completions(seed := st.session_state.setdefault("completion-seed", _FIRST_DRAW))
+    twin = worked.twin_of_trand(seed)
+    readings = _READINGS | ({"Trand": f"some at random, which this time is the same as {twin}"} if twin else {})
+    left_open = listed(map(worked.braces, worked.open_coalitions(models["Tmin"], worked.rated())))
     st.markdown(
         f"With the profiles of step 3, the ratings settle every coalition but "
-        f"{listed(map(worked.braces, worked.open_coalitions()))}. Any choice among these restores all six ratings, "
+        f"{left_open}. Any choice among these restores all six ratings, "
         "yet the choices can disagree on a new project. **Move its scores.**"
     )
     project = worked.newcomer(
@@ -26,7 +32,7 @@ def many_models() -> None:
     for (name, model), column in zip(models.items(), st.columns(len(models)), strict=True):
         with column:
             st.markdown(
-                f"**{name}** accepts {_READINGS[name]}: the new project gets **{model.assign(project).iloc[0]}**"
+                f"**{name}** accepts {readings[name]}: the new project gets **{model.assign(project).iloc[0]}**"
             )
             forced = forced_upsets(model, worked.rated())
             diagram = hasse(
@@ -50,4 +56,4 @@ def many_models() -> None:
 
 
 def _draw_again() -> None:
-    st.session_state["completion-seed"] += 1
+    st.session_state["completion-seed"] = worked.next_draw(st.session_state["completion-seed"])

@@ -1,5 +1,8 @@
 """Step 4: find a model by hand, then let the solver do it."""
 
+from dataclasses import replace
+from functools import partial
+
 import streamlit as st
 
 from ncs_core.figures import hasse
@@ -8,9 +11,11 @@ from ncs_core.learning.result import Result
 from ncs_core.lesson import worked
 from ncs_core.lesson.hints import hint
 from ncs_core.model import Model
+from ncs_core.upsets import Roots
 from pages.common.charts import clickable_hasse
 from pages.common.widgets import is_dark
 from pages.teaching.steps.parts import boundary_choice, scored_stars, show_table, threshold_sliders
+from pages.teaching.steps.progress import Student
 
 
 def _keep(model: Model, *, move_sliders: bool = False) -> None:
@@ -27,9 +32,13 @@ def _solve() -> None:
 
 def by_hand() -> None:
     state, table = st.session_state, worked.rated()
-    kept = state.setdefault("learning-model", worked.built(worked.FIRST_TRY))
+    student = Student.here()
+    thresholds, roots = student.progress.rule or (worked.FIRST_TRY, None)
+    kept = state.setdefault(
+        "learning-model", worked.built(thresholds, None if roots is None else Roots(len(thresholds), roots))
+    )
     sliders = f"learning-{state.get('learning-version', 0)}"
-    if f"{sliders}-a" not in state:  # The sliders are new, or were dropped while another step was shown.
+    if f"{sliders}-a" not in state:  # the sliders are new
         state["learning-start"] = worked.thresholds_of(kept)
     st.markdown(
         "A real committee gives ratings, not a rule. **Move thresholds and click coalitions** until the rule "
@@ -37,6 +46,8 @@ def by_hand() -> None:
     )
     model = worked.built(threshold_sliders(sliders, state["learning-start"]), kept.upsets[0])
     _keep(model)
+    if (rule := (tuple(worked.thresholds_of(model)), model.upsets[0].minimal() or ())) != student.progress.rule:
+        student.advance(partial(replace, rule=rule))
     result = Result.of(model, table)
 
     def click(mask: int) -> None:

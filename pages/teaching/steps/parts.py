@@ -36,7 +36,15 @@ def threshold_sliders(step: str, start: worked.Thresholds) -> list[tuple[float, 
     """A slider a criterion. Its two handles cannot cross, just as profiles cannot."""
     criteria, scale = worked.rated().criteria, (worked.LOWEST, worked.HIGHEST)
     return [
-        column.slider(f"**{each.name}**: ★★ and ★★★ from", *scale, pair, worked.GRID, "%g", key=f"{step}-{each.name}")
+        column.slider(
+            f"**{each.name}**: ★★ and ★★★ from",
+            *scale,
+            pair,
+            worked.GRID,
+            "%g",
+            key=f"{step}-{each.name}",
+            persist_state="session",
+        )
         for each, pair, column in zip(criteria, start, st.columns(len(criteria), gap="medium"), strict=True)
     ]
 
@@ -45,7 +53,16 @@ def criterion_sliders(step: str, label: str, start: Sequence[float], most: float
     """`label` has a place for the criterion's name."""
     criteria = worked.rated().criteria
     return [
-        column.slider(label.format(criterion.name), 0.0, most, float(value), grid, "%g", key=f"{step}-{criterion.name}")
+        column.slider(
+            label.format(criterion.name),
+            0.0,
+            most,
+            float(value),
+            grid,
+            "%g",
+            key=f"{step}-{criterion.name}",
+            persist_state="session",
+        )
         for criterion, value, column in zip(criteria, start, st.columns(len(criteria), gap="medium"), strict=True)
     ]
 

@@ -6,11 +6,13 @@ import streamlit as st
 
 from ncs_core.errors import InputError
 from ncs_core.experiments import CONTENDERS, PRESETS, Design, method_label, whole_numbers
-from ncs_core.experiments.background import Laboratory
+from ncs_core.experiments.background import Experiment, Laboratory
 from ncs_core.experiments.design import FACTORS
 from ncs_core.experiments.generator import HIDDEN
+from ncs_core.server import caps
+from ncs_core.store.keys import is_guest
 from ncs_core.text import counted
-from pages.common import bound
+from pages.common import bound, session
 from pages.common.widgets import escape_markdown, show_error
 from pages.teaching.study import plots
 
@@ -25,32 +27,46 @@ def _laboratory() -> Laboratory:
 
 
 def show() -> None:
-    laboratory = _laboratory()
-    running = laboratory.running
-    _offer(laboratory)
-    if laboratory.total:
-        st.fragment(_results, run_every=_POLL_SECONDS if running else None)(laboratory, running)
+    laboratory, owner = _laboratory(), session.desk().owner
+    own = laboratory.of(owner)
+    running, busy = bool(own and own.running), laboratory.busy
+    _offer(laboratory, owner, first=own is None, busy=busy)
+    if busy and not running:
+        st.fragment(_wait, run_every=_POLL_SECONDS)(laboratory)
+    if own:
+        st.fragment(_results, run_every=_POLL_SECONDS if running else None)(own, running)
 
 
-def _offer(laboratory: Laboratory) -> None:
-    top = st.container(horizontal=True, vertical_alignment="center")
+def _wait(laboratory: Laboratory) -> None:
+    if not laboratory.busy:
+        st.rerun()
+    st.info("Someone else's experiment is running. Yours can start once it has ended.")
+
+
+def _offer(laboratory: Laboratory, owner: str, *, first: bool, busy: bool) -> None:
+    top, guest = st.container(horizontal=True, vertical_alignment="center"), is_guest(owner)
+    designs = [name for name in _DESIGNS if not (guest and name == "talk")]
     choice = top.radio(
-        "Design", list(_DESIGNS), format_func=_DESIGNS.__getitem__, horizontal=True, label_visibility="collapsed"
+        "Design", designs, format_func=_DESIGNS.__getitem__, horizontal=True, label_visibility="collapsed"
     )
     try:
         if choice in PRESETS:
             design = PRESETS[choice]
         else:
-            with st.expander("Sizes and methods", expanded=not laboratory.total):
+            with st.expander("Sizes and methods", expanded=first):
                 design = _free_design()
+        if guest:
+            caps.check_design(design)
     except InputError as error:
         show_error(error)
         return
     with top:
-        label, start = f"Start {counted(design.count, 'run')}", partial(laboratory.start, design)
-        bound.submit(label, start, name="start", form=False, type="primary", disabled=laboratory.running)
-    if choice in PRESETS:
-        st.caption(design.describe())
+        start = partial(laboratory.start, owner, design, caps.EXPERIMENT_SECONDS if guest else None)
+        bound.submit(
+            f"Start {counted(design.count, 'run')}", start, name="start", form=False, type="primary", disabled=busy
+        )
+    if not busy:
+        st.caption(f"To run: {design.describe()}")
 
 
 def _free_design() -> Design:
@@ -81,18 +97,20 @@ def _free_design() -> Design:
     )
 
 
-def _results(laboratory: Laboratory, was_running: bool) -> None:
-    if was_running and not laboratory.running:
+def _results(experiment: Experiment, was_running: bool) -> None:
+    if was_running and not experiment.running:
         st.rerun()
-    runs = laboratory.runs()
-    count = f"{len(runs):,} of {counted(laboratory.total, 'run')}"
+    runs, total = experiment.runs(), experiment.design.count
+    count = f"{len(runs):,} of {counted(total, 'run')}"
+    st.divider()
     if was_running:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.progress(len(runs) / laboratory.total, count)
-            st.button("Stop", on_click=laboratory.stop)
-    elif laboratory.failure:
-        st.error(f"The experiment ended after {count}. {escape_markdown(laboratory.failure)}")
-    elif len(runs) < laboratory.total:
+            st.progress(len(runs) / total, count)
+            st.button("Stop", on_click=experiment.stop)
+    elif experiment.failure:
+        st.error(f"The experiment ended after {count}. {escape_markdown(experiment.failure)}")
+    elif len(runs) < total:
         st.warning(f"Stopped after {count}.")
+    st.caption(f"Your experiment: {experiment.design.describe()}")
     if len(runs):
         plots.show(runs, "Measured on this server")

@@ -1,0 +1,45 @@
+"""What a guest is told above every page."""
+
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from ncs_core.server.desk import Desk
+from ncs_core.server.visitors import Visitor
+from ncs_core.store.classes import Classroom
+from ncs_core.store.keys import PASSING_GUEST
+from ncs_core.study.study import INTRODUCTION
+from pages.common import bound, services
+from pages.common.downloads import study_download
+from pages.common.widgets import escape_markdown, reporting
+
+classes = services.store.classes
+
+
+def show_guests_notice(visitor: Visitor, desk: Desk) -> None:
+    if desk.owner.startswith(PASSING_GUEST):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(":orange[**Your work is not kept.**] It lasts until you close or reload this tab.")
+            study_download(desk.study.name, desk.file, key="passing")
+    elif classroom := visitor.classroom:
+        with reporting():
+            _offer_handout(classroom, desk)
+
+
+def _offer_handout(classroom: Classroom, desk: Desk) -> None:
+    progress = classes.progress(desk.owner, classroom.id) or classes.advance(desk.owner, classroom.id, lambda new: new)
+    if classroom.handout in (None, progress.handout):
+        return
+
+    def take() -> None:
+        desk.create(classes.handout(classroom.id), "Opened the table that was handed out.")
+        classes.advance(desk.owner, classroom.id, partial(replace, handout=classroom.handout))
+
+    if desk.study.name == INTRODUCTION and not desk.saved.revision and len(desk.store.studies(desk.owner)) == 1:
+        take()  # there is no work of theirs to put aside
+        st.rerun()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"The lecturer has handed out **{escape_markdown(classroom.handout_name or '')}**.")
+        go = partial(st.switch_page, "pages/workbench/page.py")
+        bound.submit("Open it on the Workbench", take, form=False, then=go, type="primary")
