@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from benchmarks import accuracy, browser, features, limits, panel, public, speed, study
+from benchmarks import accuracy, browser, classroom, features, limits, panel, public, speed, study
 
 PAGES = sorted((Path(__file__).resolve().parents[1] / "docs").glob("*.md"))
 BENCHMARKS = {
@@ -28,6 +28,7 @@ BENCHMARKS = {
     "members": panel.members,
     "years": panel.years,
     "round": panel.times,
+    "class": classroom.lecture,
     "limits": limits.refusals,
     "study": study.recorded,
     "growth": study.growth,

@@ -12,8 +12,10 @@ import streamlit as st
 from ncs_core.budget import Progress
 from ncs_core.errors import InputError, Undecided
 from ncs_core.model import Model
+from ncs_core.server import caps
 from ncs_core.server.desk import Desk
 from ncs_core.server.jobs import Busy, Job
+from ncs_core.store.keys import is_guest
 from ncs_core.study import actions
 from pages.common import bound, services, session
 from pages.common.widgets import escape_markdown, show_error
@@ -100,7 +102,8 @@ def _rerun_after(job: Job[Any]) -> None:
 def await_solve(desk: Desk) -> None:
     """Give a solve that is due a moment, so that most edits are drawn once. `current_model` reports its errors."""
     with suppress(Exception):
-        if (job := desk.solving()) and _ends_soon(job, _BRIEFLY):
+        # Guests queue. In a rush, drawing each one's progress would take as long as the solves.
+        if (job := desk.solving()) and _ends_soon(job, caps.SECONDS if is_guest(desk.owner) else _BRIEFLY):
             desk.collect(job)
 
 
