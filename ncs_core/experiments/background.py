@@ -24,7 +24,10 @@ _KEPT = 100
 
 
 class Laboratory:
-    """Everyone's experiments. It runs one at a time, since a second would slow the first and falsify its times."""
+    """Everyone's experiments. It runs one at a time, since a second would slow the first and falsify its times.
+
+    But one that is capped, as a guest's is, holds up none that is not: a class must not block its lecturer.
+    """
 
     def __init__(self) -> None:
         self._experiments: dict[str, Experiment] = {}
@@ -33,14 +36,14 @@ class Laboratory:
     def of(self, owner: str) -> Experiment | None:
         return self._experiments.get(owner)
 
-    @property
-    def busy(self) -> bool:
-        return any(each.running for each in list(self._experiments.values()))
+    def busy(self, *, capped: bool = True) -> bool:
+        """Whether such an experiment has to wait."""
+        return any(each.running and (capped or not each.capped) for each in list(self._experiments.values()))
 
     def start(self, owner: str, design: Design, seconds: float | None = None) -> None:
         """It takes the place of the owner's last one. With `seconds`, it runs on one core and for no longer."""
         with self._lock:
-            if self.busy:
+            if self.busy(capped=bool(seconds)):
                 raise InputError("An experiment is already running on this server. Start yours once it has ended.")
             self._experiments.pop(owner, None)
             self._experiments[owner] = Experiment(design, seconds)
@@ -52,7 +55,7 @@ class Experiment:
     """One design, under way or ended. Its runs last as long as this object."""
 
     def __init__(self, design: Design, seconds: float | None) -> None:
-        self.design = design
+        self.design, self.capped = design, bool(seconds)
         folder = Path(mkdtemp(prefix="ncs-runs-"))
         weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
         self._path, self._log = folder / "runs.csv", folder / "errors.txt"

@@ -66,7 +66,9 @@ def _settled_by(case: Case, mask: int) -> str:
         own, passes = _coalition(case, table, row, boundary), table.lowest[row] > boundary
         if (own & ~mask if passes else mask & ~own) == 0:
             level, verb = table.categories[boundary + 1], "gets" if passes else "misses"
-            return f"{table.names[row]} {verb} {level} with {braces(own)}"
+            reason = f"{table.names[row]} {verb} {level} with {braces(own)}"
+            more = ", and a larger coalition is sufficient too" if passes else ", and a smaller one falls short too"
+            return reason + more * (own != mask)
     raise AssertionError("Some rating settles each coalition that is not open.")
 
 
@@ -75,14 +77,20 @@ def _name_the_open(case: Case, *answers: str) -> Verdict:
     if forced := [mask for mask in coalitions() if braces(mask) in answers and mask not in left_open]:
         return Verdict(False, f"The ratings decide {braces(forced[0])}, since {_settled_by(case, forced[0])}.")
     if lacking := len(left_open) - len(set(answers)):
-        return Verdict(False, f"You lack {counted(lacking, 'coalition')}.")
+        how = "An open one holds no passing project's coalition, and lies inside no failing project's."
+        return Verdict(False, f"You lack {counted(lacking, 'coalition')}. {how}")
     return Verdict(True, "None of these holds a passing project's coalition, or lies inside a failing project's.")
 
 
 def _find_votes(case: Case, *numbers: str) -> Verdict:
     *weights, needed = map(int, numbers)
     if wrong := misjudged(case.model.upsets[0], weights, needed):
-        return Verdict(False, f"These points misjudge {listed(map(braces, wrong))}.")
+        sides = {
+            words: [braces(mask) for mask in wrong if (mask in case.model.upsets[0]) == sufficient]
+            for words, sufficient in (("too few", True), ("too many", False))
+        }
+        faults = "; ".join(f"{words} for {listed(names)}" for words, names in sides.items() if names)
+        return Verdict(False, f"These points misjudge the rule: {faults}.")
     return Verdict(True, f"These points judge all {len(coalitions())} coalitions as the rule does, so it is MR-Sort.")
 
 

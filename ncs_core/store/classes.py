@@ -34,6 +34,10 @@ class Classroom:
     handout: str | None
     handout_name: str | None
 
+    def holds(self, study: Study) -> bool:
+        """Whether it has been handed this study's table as it now is."""
+        return self.handout == _impersonal(study.table).fingerprint
+
 
 @dataclass(frozen=True)
 class Progress:

@@ -10,6 +10,7 @@ from ncs_core.server.visitors import Visitor
 from ncs_core.store.classes import Classroom
 from ncs_core.store.keys import PASSING_GUEST
 from ncs_core.study.study import INTRODUCTION
+from ncs_core.text import free_name
 from pages.common import bound, services
 from pages.common.downloads import study_download
 from pages.common.widgets import escape_markdown, reporting
@@ -33,13 +34,16 @@ def _offer_handout(classroom: Classroom, desk: Desk) -> None:
         return
 
     def take() -> None:
-        desk.create(classes.handout(classroom.id), "Opened the table that was handed out.")
+        study = classes.handout(classroom.id)
+        name = free_name(study.name, {each.name for each in desk.store.studies(desk.owner)})
+        desk.create(replace(study, name=name), "Opened the table that was handed out.")
         classes.advance(desk.owner, classroom.id, partial(replace, handout=classroom.handout))
 
     if desk.study.name == INTRODUCTION and not desk.saved.revision and len(desk.store.studies(desk.owner)) == 1:
         take()  # there is no work of theirs to put aside
         st.rerun()
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"The lecturer has handed out **{escape_markdown(classroom.handout_name or '')}**.")
+        name = escape_markdown(classroom.handout_name or "")
+        st.markdown(f"The lecturer has handed out a new table, **{name}**. Your own work stays, under **Studies**.")
         go = partial(st.switch_page, "pages/workbench/page.py")
         bound.submit("Open it on the Workbench", take, form=False, then=go, type="primary")

@@ -31,7 +31,7 @@ def find_seat() -> Seat | str:
     try:
         return rooms.seat(*credentials())
     except Denied:
-        if CLASS in st.context.cookies and ROOM not in st.context.cookies:
+        if CLASS in st.context.cookies and ROOM not in st.context.cookies and not session.visitor().owner:
             return "This class is closed. If it opens again, your work will be here."
         return "No room is open to this browser. Scan the QR code, or ask the facilitator for the link."
     except StoreError:

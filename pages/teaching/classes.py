@@ -70,15 +70,16 @@ def show_handout(classroom: Classroom) -> None:
         caps.check_study(study)
         classes.hand_out(desk.owner, classroom.id, study)
 
-    st.subheader("Hand out a table", anchor=False)
+    st.subheader(f"Hand out a table to {escape_markdown(classroom.name)}", anchor=False)
     if classroom.handout_name:
         st.markdown(f"Each student gets a copy of **{escape_markdown(classroom.handout_name)}**.")
     with st.container(horizontal=True):
-        bound.button(f"Hand out “{escape_markdown(study.name)}”", hand_out, study.table.fingerprint)
+        if not classroom.holds(study):
+            bound.button(f"Hand out “{escape_markdown(study.name)}”", hand_out, study.table.fingerprint)
         if classroom.handout:
             bound.button("Take it back", classes.hand_out, desk.owner, classroom.id, None, help="Copies stay.")
     st.caption(
-        "It is the table of your open study as it is now, with all its columns and ratings. "
+        "You can hand out the table of your open study as it is then, with all its columns and ratings. "
         "Your rule, beliefs, members' votes and reviewers' scores stay with you."
     )
 
@@ -95,11 +96,19 @@ if not own:
     new_class(0)
     st.stop()
 with st.container(horizontal=True, vertical_alignment="center"):
-    key = f"class-of-{max(own)}"
-    chosen = own[
-        st.selectbox("Class", own, 0, lambda each: own[each].name, key, label_visibility="collapsed", width=300)
-    ]
-    with st.popover("Another class", type="tertiary"):
+    # Apart from the widget, which forgets on another page. A new class takes the place of the chosen one.
+    memory = st.session_state.setdefault(f"chosen-class-{max(own)}", {})
+    chosen = own.get(memory.get("id")) or own[max(own)]
+    st.selectbox(
+        "Class",
+        own,
+        list(own).index(chosen.id),
+        lambda each: own[each].name,
+        bound.value("class", chosen.id, partial(memory.__setitem__, "id")),
+        label_visibility="collapsed",
+        width=300,
+    )
+    with st.popover("Another class", type="tertiary", key=f"another-class-{max(own)}"):
         new_class(max(own))
 side, main = st.columns([1, 3], gap="large")
 with side:

@@ -101,9 +101,22 @@ def test_a_class_has_its_own_numbers_keeps_its_answers_and_is_counted(shared_ser
     expect(driver.cell(ann, 0, 3)).to_have_text("420")
     for path in ("room", "round", "class"):
         assert "Open the" not in driver.text_of(driver.visit(bo, f"{shared_server.url}/{path}"))
+    driver.click(lecturer, "Another class")
+    driver.click(lecturer, "Open the class")
+    driver.shows(lecturer, "Hand out a table to Class 2")
+    expect(driver.button(lecturer, "Open the class")).to_be_hidden()
+    driver.choose(lecturer, "Class", "Class 1")
+    driver.go_to(lecturer, "Workbench")
+    driver.edit_cell(lecturer, 0, 3, "422")
+    driver.go_to(lecturer, "Class")
+    driver.click(lecturer, "Hand out “committee”")
+    driver.click(ann, "Open it on the Workbench")
+    driver.shows(ann, "committee (2)")
     driver.click(lecturer, "Close the class")
     driver.shows(ann, "This class is closed")
-    assert ann.reload().status == 403
+    assert bo.reload().status == 403
+    driver.click(lecturer, "Open it again")
+    expect(driver.cell(ann, 0, 3)).to_have_text("422")
 
 
 def test_an_experiment_fills_in_stops_and_opens_again(page, server, visitor, tmp_path):

@@ -167,8 +167,14 @@ def test_stopping_a_background_study_ends_its_processes_and_keeps_its_runs():
     assert (experiment.running, experiment.failure, laboratory.of("bo")) == (False, "", None)
     assert 0 < (count := len(experiment.runs())) < experiment.design.count
     laboratory.start("bo", replace(SMALL, iterations=5000), seconds=0.5)
-    until(lambda: not laboratory.busy)
+    until(lambda: not laboratory.busy())
     assert (laboratory.of("bo").failure, len(laboratory.of("ann").runs())) == ("It was given 0.5 s.", count)
+
+    laboratory.start("bo", replace(SMALL, iterations=5000), seconds=60)
+    try:
+        assert laboratory.busy(capped=True) and not laboratory.busy(capped=False)
+    finally:
+        laboratory.of("bo").stop()
 
     def ended(process):
         try:

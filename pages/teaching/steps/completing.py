@@ -23,7 +23,7 @@ def many_models() -> None:
     left_open = listed(map(worked.braces, worked.open_coalitions(models["Tmin"], worked.rated())))
     st.markdown(
         f"With the profiles of step 3, the ratings settle every coalition but "
-        f"{left_open}. Any choice among these restores all six ratings, "
+        f"{left_open}. Every upset that differs only on these restores all six ratings, "
         "yet the choices can disagree on a new project. **Move its scores.**"
     )
     project = worked.newcomer(

@@ -13,7 +13,8 @@ from ncs_core.lesson.exercises import TOPICS, Exercise, Verdict
 from ncs_core.lesson.exercises import exercises as all_exercises
 from ncs_core.store.classes import Progress
 from ncs_core.text import listed
-from pages.common import bound
+from pages.common import bound, session
+from pages.common.widgets import escape_markdown
 from pages.teaching.steps.parts import scored_stars, show_table
 from pages.teaching.steps.progress import Student
 
@@ -27,7 +28,9 @@ def exercises() -> None:
     with left, st.container(key="case"):
         _show_case(case)
     with right:
-        st.markdown(f"**{len(student.progress.solved)} of {len(TOPICS)} solved.** The numbers are your own.")
+        classroom = session.visitor().classroom
+        where = f" in {escape_markdown(classroom.name)}" if classroom else ""
+        st.markdown(f"**{len(student.progress.solved)} of {len(TOPICS)} solved**{where}. The numbers are your own.")
         for number, exercise in enumerate(all_exercises(case), 1):
             with st.container(border=True, key=f"exercise-{number}"):
                 _ask(student, number, exercise)

@@ -29,16 +29,16 @@ def _laboratory() -> Laboratory:
 def show() -> None:
     laboratory, owner = _laboratory(), session.desk().owner
     own = laboratory.of(owner)
-    running, busy = bool(own and own.running), laboratory.busy
+    running, busy = bool(own and own.running), laboratory.busy(capped=is_guest(owner))
     _offer(laboratory, owner, first=own is None, busy=busy)
     if busy and not running:
-        st.fragment(_wait, run_every=_POLL_SECONDS)(laboratory)
+        st.fragment(_wait, run_every=_POLL_SECONDS)(laboratory, owner)
     if own:
         st.fragment(_results, run_every=_POLL_SECONDS if running else None)(own, running)
 
 
-def _wait(laboratory: Laboratory) -> None:
-    if not laboratory.busy:
+def _wait(laboratory: Laboratory, owner: str) -> None:
+    if not laboratory.busy(capped=is_guest(owner)):
         st.rerun()
     st.info("Someone else's experiment is running. Yours can start once it has ended.")
 

@@ -56,7 +56,7 @@ def show(runs: pd.DataFrame, origin: str) -> None:
 def _growth(sweep: Sweep) -> pd.DataFrame:
     def fitted(method: str, measure: str) -> str:
         fits = [f"{growth.words(sweep.factor)} (R² {growth.fit:.2f})" for growth in sweep.growths(method, measure)]
-        return "  \nor ".join(fits) or "no fit"
+        return "  \nor ".join(fits) or "needs three sizes"
 
     rows = [
         (
