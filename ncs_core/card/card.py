@@ -35,7 +35,7 @@ class Dots:
 
     @classmethod
     def of(cls, criteria: tuple[Criterion, ...], upset: Upset) -> Dots:
-        if groups := grouped(criteria, upset):
+        if (groups := grouped(criteria, upset)) and all(map(_legible, groups.shares)):
             return cls(groups.besides, one_of_each=True, shares=groups.shares)
         roots = upset.minimal()
         if roots is not None and len(roots) <= _MOST_DOT_COLUMNS:
@@ -44,6 +44,12 @@ class Dots:
         if ceilings is not None and len(ceilings) <= _MOST_DOT_COLUMNS:
             return cls(tuple(sorted(complements(ceilings, upset.size), key=members)), one_of_each=True)
         return cls((roots or ())[:_MOST_DOT_COLUMNS], cut=True)
+
+
+def _legible(share: Share) -> bool:
+    """A group whose rows lie apart takes several cells, and only its name shows that they belong together."""
+    rows = members(share.group)
+    return bool(share.name) or rows[-1] - rows[0] < len(rows)
 
 
 @dataclass(frozen=True)

@@ -61,13 +61,11 @@ def test_rows_are_typed_as_in_a_spreadsheet(slow):
 
 def test_a_file_opens_only_once_its_questions_are_answered(slow, tmp_path):
     page, path = slow.page, tmp_path / "words.csv"
-    path.write_bytes(
-        "Project;Town;x;Decision\nŻłobek;Lille;3;fund\nb;Nice;1;reject\nc;Metz;2;reserve\n".encode("cp1250")
-    )
+    path.write_bytes("Project;Town;x;Decision\nŻłobek;Lille;3;oak\nb;Nice;1;ash\nc;Metz;2;elm\n".encode("cp1250"))
     driver.offer(page, path)
     driver.choose(page, "choose its encoding", "Central European (cp1250)")
     town, decision = page.locator("[class*=st-key-question-]").all()
-    for word in ("reject", "reserve", "fund"):
+    for word in ("ash", "elm", "oak"):
         expect(button(page, "Open it")).to_be_disabled()
         decision.get_by_role("combobox").fill(word)
         page.get_by_role("option", name=word).click()
@@ -76,7 +74,7 @@ def test_a_file_opens_only_once_its_questions_are_answered(slow, tmp_path):
     shows(page, "3 projects")
     click(page, "Open it")
     table = slow.study.table
-    assert (table.names[0], table.categories, [*table.extras]) == ("Żłobek", ("reject", "reserve", "fund"), ["Town"])
+    assert (table.names[0], table.categories, [*table.extras]) == ("Żłobek", ("ash", "elm", "oak"), ["Town"])
 
 
 def test_columns_are_matched_to_a_saved_rule(slow, tmp_path):

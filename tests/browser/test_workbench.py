@@ -27,7 +27,7 @@ def on_screen(page):
 
 def test_from_the_first_visit_to_a_best_fit_and_its_pictures(page):
     expect(headline(page)).to_have_text("This rule restores all 6 ratings")
-    assert page.locator("header").get_by_role("link").count() == 5  # and one menu
+    assert page.locator("header").get_by_role("link").count() == 6  # and one menu
     for element in (headline(page), page.locator(".ncs-card"), page.locator(".js-plotly-plot")):
         expect(element).to_be_in_viewport(ratio=1)
     click(page, "In words")

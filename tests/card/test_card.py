@@ -33,17 +33,37 @@ def vetoed(criterion, words, score):
     return bool(words) and score < criterion.score(words.split()[-1])
 
 
+def rows_of(table):
+    """Each row's name and cells, with a cell that spans rows in each of them."""
+    above = {}
+    for number, row in enumerate(table.findall("tbody/tr")):
+        cells = row.findall("td")
+        for at, (cell, end) in sorted(above.items()):
+            if number < end:
+                cells.insert(at, cell)
+        above |= {at: (each, number + int(each.get("rowspan", 1))) for at, each in enumerate(cells) if each in row}
+        yield text(row.find("th")), cells
+
+
+def enough_of(group, met):
+    count = re.search(r"(\d+) of \d+$", text(group))
+    return sum(met) >= (int(count[1]) if count else len(met))
+
+
 def read_off(model, scores):
     """One project's category, by the card's cells and its last row."""
     table = ElementTree.fromstring(card_html(model, sentences=False)).find(".//table")
     by_name = {each.name: (each, score) for each, score in zip(model.criteria, scores, strict=True)}
     best = 0
     for level, needed in enumerate(map(text, table.findall("tfoot/tr/td"))):
-        met, keys, barred = {}, {}, False
-        for row in table.findall("tbody/tr"):
-            name, cells = text(row.find("th")), row.findall("td")
-            place = [at for at, cell in enumerate(cells) if "threshold" in cell.get("class")][level]
-            keys[name] = cells[place + 1 if "threshold" in cells[0].get("class") else 0]
+        met, keys, groups, barred = {}, {}, {}, False
+        for name, cells in rows_of(table):
+            places = [at for at, cell in enumerate(cells) if "threshold" in cell.get("class", "")]
+            place = places[level]
+            key = cells[: places[0]] or cells[place + 1 : [*places, None][level + 1]]
+            keys[name] = key[-1]
+            if "group" in key[0].get("class", ""):
+                groups.setdefault(key[0], []).append(name)
             if name.endswith(" together"):
                 met[name] = all(met[each] for each in name.removesuffix(" together").split(" and "))
                 continue
@@ -52,6 +72,8 @@ def read_off(model, scores):
             barred |= vetoed(criterion, cells[place].findtext("small"), score)
         if needed in ("nothing", "out of reach"):
             passes = needed == "nothing"
+        elif needed == "each group":
+            passes = True
         elif "point" in needed:
             passes = sum(int(text(keys[name]).replace("–", "0")) for name in met if met[name]) >= int(needed.split()[0])
         else:
@@ -61,6 +83,8 @@ def read_off(model, scores):
             if count := re.match(r"any (\d+)", needed):
                 dotted = [name for name in met if "●" in text(keys[name])]
                 assert passes == (sum(met[name] for name in dotted) >= int(count[1]))
+        if "each group" in needed:
+            passes &= all(enough_of(group, [met[name] for name in names]) for group, names in groups.items())
         best = level + 1 if passes and not barred else best
     return best
 
@@ -89,7 +113,7 @@ def test_many_coalitions_are_shown_as_the_groups_that_each_need_a_member():
     profile = tuple(each.span(3) for each in criteria)
     model = ncs.Model(criteria, ("no", "yes"), (profile,), (Roots.of(8, roots),))
     scores = ncs.example("panel").scores
-    assert card_html(model).count("○") == 8
+    assert re.findall(r"\d of \d", card_html(model, sentences=False)) == ["1 of 3", "1 of 3", "1 of 2"]
     assert [read_off(model, row) for row in scores] == model.sort(scores).tolist()
 
 

@@ -36,16 +36,16 @@ def test_the_panels_reviews_and_members_give_the_panels_own_table():
         ncs.example("panel"),
         *(ncs.read_table(FILES / f"panel-{each}.csv") for each in ("reviews", "members")),
     )
-    assert reviews.to_frame().equals(panel.to_frame())
+    columns = [*(each.name for each in panel.criteria), panel.rating_header]
+    assert reviews.to_frame()[columns].equals(panel.to_frame()[columns])
     assert reviews.reviews["Regional benefit"][0] == (("R4", "1"), ("R3", "3"))
     assert (len(members.members), members.criteria, members.decided.any()) == (7, panel.criteria, False)
     assert np.array_equal(members.lowest, panel.lowest)
     both = ncs.join_table(reviews, FILES / "panel-members.csv")
     assert (both.extras, both.reviews, both.votes.tolist()) == (panel.extras, reviews.reviews, members.votes.tolist())
-    assert (
-        ncs.join_table(members, FILES / "panel-reviews.csv").to_frame().to_numpy().tolist()[:25]
-        == panel.to_frame().to_numpy().tolist()[:25]
-    )
+    other_way = ncs.join_table(members, FILES / "panel-reviews.csv")
+    assert np.array_equal(other_way.scores, panel.scores)
+    assert list(other_way.decision_labels()) == list(panel.decision_labels())
 
 
 @pytest.mark.parametrize(

@@ -158,17 +158,17 @@ def test_a_bad_file_gets_a_clear_message(content, message):
         study_from_json(content)
 
 
+def has_the_cells_of(table, other):
+    return table.to_frame()[other.to_frame().columns].equals(other.to_frame())
+
+
 def test_format_1_still_opens(intro):
     study = (dossier := study_from_json(SAMPLE)).study
     assert study.settings.prefer == "closest"
     assert (study.name, study.model, study.constraints[0]) == ("Format 1", intro.model, Required("d"))
     assert study.table.rating_label(0) == "★★ or better"
     trial = study.trial.after(study.scenarios[0].changes)
-    assert (trial.table.to_frame().equals(intro.table.to_frame()), trial.model, trial.skipped) == (
-        True,
-        intro.model,
-        (),
-    )
+    assert has_the_cells_of(trial.table, intro.table) and (trial.model, trial.skipped) == (intro.model, ())
     assert (study.fixed, study.limits) == (True, (Limit(at_most=12.5, weight="a"),))
     assert (study.voting().labels("p1"), dossier.ballots.members) == ({"Ann": "★★"}, ("Ann", "Bo"))
 
@@ -218,7 +218,7 @@ def test_a_format_1_scenario_follows_the_renames_made_since_and_keeps_what_was_r
     scenario["model"] = json.loads(json.dumps(scenario["model"]).replace('"b"', '"old b"'))
     study = study_from_json(json.dumps(document)).study
     trial = study.trial.after(study.scenarios[0].changes)
-    assert trial.model == intro.model and trial.table.to_frame().equals(intro.table.to_frame())
+    assert trial.model == intro.model and has_the_cells_of(trial.table, intro.table)
     assert trial.skipped == (*(SetScore("gone", name, "9") for name in "abcd"), SetRating("gone", ("★★★", "★★★")))
 
 

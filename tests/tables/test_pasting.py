@@ -49,7 +49,7 @@ def test_what_does_not_fit_is_refused_whole():
     with pytest.raises(InputError, match="3 columns"):
         paste(INTRO, "1|2|3", project="p1", header="c")
     with pytest.raises(NeedsReview):
-        paste(empty_table(), "x|fund|1|2", "y|reserve|0|1")
+        paste(empty_table(), "x|oak|1|2", "y|elm|0|1")
 
 
 @pytest.mark.parametrize("table", [empty_table(), INTRO])

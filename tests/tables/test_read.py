@@ -41,9 +41,8 @@ def test_outside_tables_load_as_they_are(shared):
             continue
         table, frame = read_table(path), pd.read_csv(path, index_col=0, dtype=str).drop("scale", errors="ignore")
         assert all(list(cells) == frame.pop(header).fillna("").tolist() for header, cells in table.extras.items())
-        pd.testing.assert_frame_equal(
-            table.to_frame().astype(object), frame.astype(table.to_frame().dtypes).astype(object), check_exact=True
-        )
+        read = table.to_frame().drop(columns=list(table.extras))
+        pd.testing.assert_frame_equal(read.astype(object), frame.astype(read.dtypes).astype(object), check_exact=True)
 
 
 @pytest.mark.parametrize("name", ["asa", "dbs"])
