@@ -22,6 +22,7 @@ from ncs_core.store.keys import new_key
 from ncs_core.store.store import Store
 
 DOWNLOADS = "/download/"
+CLASS_CLOSED = "This class is closed. If it opens again, your work will be here."
 _COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow
 _HEALTH, _UPLOADS = "/_stcore/health", "/_stcore/upload_file"
 _FOR_GUESTS_TOO = (_UPLOADS, DOWNLOADS)
@@ -80,7 +81,7 @@ class Gate:
         if (visitor.invitation or visitor.link) and not path.startswith(_FOR_OWNERS):
             return None
         if CLASS in request.cookies:
-            return refusal("This class is closed. If it opens again, your work will be here.")
+            return refusal(CLASS_CLOSED)
         return refusal("This workshop is by invitation. Scan its QR code, or ask the facilitator for the link.")
 
     def _admitted(self, request: HTTPConnection, hosting: Hosting) -> Response | None:

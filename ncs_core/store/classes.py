@@ -132,6 +132,10 @@ class Classes:
         with self._database.reading() as db:
             return _progress(db, visitor, number)
 
+    def attend(self, visitor: str, number: int, first: Progress | None = None) -> Progress:
+        """Their progress. A newcomer is counted from now on, and starts with `first`."""
+        return self.progress(visitor, number) or self.advance(visitor, number, lambda new: first or new)
+
     def advance(self, visitor: str, number: int, change: Callable[[Progress], Progress]) -> Progress:
         """Change the progress as it is stored, so that two tabs keep each other's answers."""
         with self._database.writing() as db:

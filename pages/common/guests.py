@@ -29,7 +29,7 @@ def show_guests_notice(visitor: Visitor, desk: Desk) -> None:
 
 
 def _offer_handout(classroom: Classroom, desk: Desk) -> None:
-    progress = classes.progress(desk.owner, classroom.id) or classes.advance(desk.owner, classroom.id, lambda new: new)
+    progress = classes.attend(desk.owner, classroom.id)
     if classroom.handout in (None, progress.handout):
         return
 

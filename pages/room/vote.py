@@ -9,6 +9,7 @@ from ncs_core.errors import InputError
 from ncs_core.problem import ASIDE
 from ncs_core.room.ballots import LONGEST_NAME
 from ncs_core.room.votes import Vote
+from ncs_core.server.gate import CLASS_CLOSED
 from ncs_core.server.visitors import CLASS, ROOM
 from ncs_core.store.database import StoreError
 from ncs_core.store.keys import Denied
@@ -32,7 +33,7 @@ def find_seat() -> Seat | str:
         return rooms.seat(*credentials())
     except Denied:
         if CLASS in st.context.cookies and ROOM not in st.context.cookies and not session.visitor().owner:
-            return "This class is closed. If it opens again, your work will be here."
+            return CLASS_CLOSED
         return "No room is open to this browser. Scan the QR code, or ask the facilitator for the link."
     except StoreError:
         return "The server cannot read its store. Tell the facilitator."

@@ -27,7 +27,7 @@ class Student:
         key = (visitor.owner or "", visitor.classroom.id if visitor.classroom else 0)
         student: Student = st.session_state.setdefault(f"student-{key[1]}", cls(*key, Progress()))
         with suppress(StoreError):
-            student.progress = classes.progress(*key) or classes.advance(*key, lambda _: student.progress)
+            student.progress = classes.attend(*key, student.progress)
         return student
 
     def advance(self, change: Callable[[Progress], Progress]) -> None:
