@@ -18,17 +18,17 @@ from pages.common.widgets import escape_markdown, reporting
 classes = services.store.classes
 
 
-def show_guests_notice(visitor: Visitor, desk: Desk) -> None:
+def show_guests_notice(visitor: Visitor, desk: Desk, *, study_shown: bool) -> None:
     if desk.owner.startswith(PASSING_GUEST):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(":orange[**Your work is not kept.**] It lasts until you close or reload this tab.")
             study_download(desk.study.name, desk.file, key="passing")
     elif classroom := visitor.classroom:
         with reporting():
-            _offer_handout(classroom, desk)
+            _offer_handout(classroom, desk, study_shown)
 
 
-def _offer_handout(classroom: Classroom, desk: Desk) -> None:
+def _offer_handout(classroom: Classroom, desk: Desk, study_shown: bool) -> None:
     progress = classes.attend(desk.owner, classroom.id)
     if classroom.handout in (None, progress.handout):
         return
@@ -40,8 +40,11 @@ def _offer_handout(classroom: Classroom, desk: Desk) -> None:
         classes.advance(desk.owner, classroom.id, partial(replace, handout=classroom.handout))
 
     if desk.study.name == INTRODUCTION and not desk.saved.revision and len(desk.store.studies(desk.owner)) == 1:
-        take()  # there is no work of theirs to put aside
-        st.rerun()
+        # They have no work to put aside. But another study replaces every widget, so it waits until they look at it.
+        if study_shown:
+            take()
+            st.rerun()
+        return
     with st.container(horizontal=True, vertical_alignment="center"):
         name = escape_markdown(classroom.handout_name or "")
         st.markdown(f"The lecturer has handed out a new table, **{name}**. Your own work stays, under **Studies**.")

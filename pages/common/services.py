@@ -17,6 +17,7 @@ from ncs_core.server.gate import DOWNLOADS, Gate
 from ncs_core.server.hosting import Hosting
 from ncs_core.server.jobs import Jobs
 from ncs_core.server.launch import print_links
+from ncs_core.server.turns import Line
 from ncs_core.store.keys import is_guest
 from ncs_core.store.store import Store
 from ncs_core.study import Study
@@ -42,6 +43,7 @@ hosting = Hosting.of(
 )
 _own = Workers(Jobs(), Jobs(), Jobs(workers=1))
 _guests = Workers(_guests_jobs(3), _guests_jobs(2), _guests_jobs(1))
+guests_line = Line(caps.TURN_SECONDS)
 downloads = Downloads()
 routes = [Route(hosting.base + DOWNLOADS + "{token}", downloads.answer)]
 gate = Middleware(Gate, store=store, hosting=hosting)
@@ -57,8 +59,8 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     threading.Thread(target=_warm_up, daemon=True).start()
     print_links(store, hosting, st.get_option("server.address"), st.get_option("server.port"))
     yield
-    for jobs in (*_own, *_guests):
-        jobs.close()
+    for each in (*_own, *_guests, guests_line):
+        each.close()
     store.database.close()
 
 

@@ -17,6 +17,7 @@ from ncs_core.server.downloads import Download
 from ncs_core.server.hosting import Hosting
 from ncs_core.server.jobs import Job
 from ncs_core.server.launch import given_to
+from ncs_core.server.turns import Turn
 from ncs_core.server.visitors import Visitor, identify
 from ncs_core.store.database import StoreError
 from ncs_core.store.keys import PASSING_GUEST, Denied, is_guest, new_key
@@ -34,6 +35,7 @@ class Tab:
 
     desk: Desk | None = None
     passing_guest: str | None = None  # their name in the store, where the host drops our cookies
+    turn: Turn | None = None  # a guest's place in the line, which a run that cuts in takes over
     page: str | None = None
     grid: Grid | None = None
     error: InputError | StoreError | None = None  # why the last action was refused

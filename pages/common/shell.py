@@ -1,6 +1,6 @@
 """What happens around every page: the role check, catching up with the store, actions, and messages."""
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 import streamlit as st
@@ -44,6 +44,11 @@ def enter() -> Visitor:
 
 def run(page: st.Page, visitor: Visitor) -> None:
     """Run one of an owner's pages. Nothing can be drawn after it, because it may end with `st.stop()`."""
+    with work.guests_turn(visitor.owner) if visitor.owner and visitor.guest else nullcontext():
+        _draw(page, visitor)
+
+
+def _draw(page: st.Page, visitor: Visitor) -> None:
     tab, desk = session.tab(), session.desk()
     desk.refresh()
     if tab.page != page.url_path:
@@ -56,10 +61,10 @@ def run(page: st.Page, visitor: Visitor) -> None:
                 seconds = _GUESTS_WATCH_SECONDS if visitor.guest else _WATCH_SECONDS
                 st.fragment(_watch, run_every=seconds)(visitor, fault_shown=desk.fault is not None)
             work.await_solve(desk)
-            if page.url_path not in _WITHOUT_STUDY:
+            if study_shown := page.url_path not in _WITHOUT_STUDY:
                 show_change_line(tab, desk)
             with st.container(key="guest"):
-                show_guests_notice(visitor, desk)
+                show_guests_notice(visitor, desk, study_shown=study_shown)
             with st.container(key="messages"):
                 if tab.error:
                     show_error(tab.error)

@@ -3,8 +3,8 @@
 import logging
 import math
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import streamlit as st
@@ -99,10 +99,24 @@ def _rerun_after(job: Job[Any]) -> None:
         st.rerun()
 
 
+@contextmanager
+def guests_turn(owner: str) -> Iterator[None]:
+    """Around a guest's page, with its actions and the work that it waits for."""
+    tab = session.tab()
+    turn = tab.turn = tab.turn or services.guests_line.join(owner)
+    while not turn.begun.wait(_SLICE):
+        session.tab()  # lets a rerun cut in
+    tab.turn = None
+    try:
+        yield
+    finally:
+        turn.ended.set()
+
+
 def await_solve(desk: Desk) -> None:
     """Give a solve that is due a moment, so that most edits are drawn once. `current_model` reports its errors."""
     with suppress(Exception):
-        # Guests queue. In a rush, drawing each one's progress would take as long as the solves.
+        # In a rush, drawing each guest's progress would take as long as the solves.
         if (job := desk.solving()) and _ends_soon(job, caps.SECONDS if is_guest(desk.owner) else _BRIEFLY):
             desk.collect(job)
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.io.formats.style import Styler
 
 from ncs_core.colors import ON_LEVEL, level_color
 from ncs_core.study.verdicts import PLAIN, level_marks
@@ -16,8 +17,8 @@ _OVERRULED = "color: #fff; background-color: #b3261e"
 def styled(frame: pd.DataFrame, tones: np.ndarray, categories: int) -> Any:
     fills = [f"color: {ON_LEVEL}; background-color: {level_color(level, categories)}" for level in range(categories)]
     styles = np.array([*fills, _OVERRULED, ""])[tones]  # the other tones count from the end
-    styler = frame.style.apply(lambda _: styles, axis=None, subset=frame.columns[-tones.shape[1] :])
-    # Streamlit still shows the rows that a style hides, and is spared the work of styling them.
+    # Streamlit still shows hidden rows and cells without an id, and is spared the work of styling them.
+    styler = Styler(frame, cell_ids=False).apply(lambda _: styles, axis=None, subset=frame.columns[-tones.shape[1] :])
     return styler.format(str).hide(frame.index[(tones == PLAIN).all(axis=1)])
 
 

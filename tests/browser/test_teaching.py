@@ -78,7 +78,11 @@ def test_a_class_has_its_own_numbers_keeps_its_answers_and_is_counted(shared_ser
     driver.click(lecturer, "Open the class")
     link = driver.participant_link(lecturer)
     ann = driver.visit(driver.slow_down(visitor()), f"{link}&step=8")
+    ann.get_by_role("combobox", name="Rating", exact=True).click()
     driver.click(lecturer, "Hand out “committee”")
+    ann.wait_for_timeout(6000)  # until her tab has heard of it, which must not close the list under her hand
+    expect(ann.get_by_role("option")).to_have_count(3)
+    ann.keyboard.press("Escape")
     bo = driver.visit(visitor(), f"{link}&step=8")
     assert driver.text_of(ann.locator(".st-key-case")) != driver.text_of(bo.locator(".st-key-case"))
     for label in ("★", "★★", "★★★"):

@@ -10,6 +10,7 @@ from ncs_core.experiments.generator import draw, plant
 from ncs_core.server import caps
 from ncs_core.server.desk import Desk
 from ncs_core.server.jobs import Jobs
+from ncs_core.server.turns import Line
 from ncs_core.store import guests
 from ncs_core.store.keys import Denied
 from ncs_core.study import Study, actions
@@ -76,6 +77,24 @@ def test_guests_take_turns_and_each_job_is_cut_short():
     go.set()
     assert all(0 < job.outcome() <= 7 for job in submitted)
     assert order == ["a1", "b1", "c1", "a2", "b2", "a3"]
+
+
+def test_guests_pages_are_drawn_one_at_a_time_and_many_tabs_gain_nothing():
+    line = Line(seconds=900)
+    first, second_tab, other = map(line.join, "aab")
+    waiting = [first, other, second_tab]
+    while waiting:
+        turn = waiting.pop(0)
+        assert turn.begun.wait(60) and not any(each.begun.is_set() for each in waiting)
+        turn.ended.set()
+    line.close()
+
+
+def test_a_page_that_never_ends_lets_the_next_guest_in():
+    line = Line(seconds=0.01)
+    line.join("a")
+    assert line.join("b").begun.wait(60)
+    line.close()
 
 
 def test_a_class_counts_its_own_students_and_is_handed_no_votes(store):
