@@ -13,8 +13,8 @@ from ncs_core.upsets import members
 
 FONT, LINE = 12, 16
 DOT_PITCH, NARROWEST_DOTS = 11, 15
-CAPTION = 13
-_GAP = 20
+CAPTION = 16  # its letters stand low in it, clear of a chosen project's frame
+_GAP = 17
 _MOST_LINES = 4
 _NAME_LENGTHS = (40, 24, 17, 13)
 _GUTTER_LETTERS = 24

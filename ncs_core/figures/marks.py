@@ -56,7 +56,7 @@ class Drawing:
         theme, worded = self.theme, [box for box in self.boxes if box.text]
         inks = [ON_LEVEL if box.node.sufficient else theme.ink for box in worded]
         yield lettering([(box.text, (box.x, box.y)) for box in worded], theme, color=inks, size=FONT, shadow="none")
-        under = [(box.caption, (box.x, box.y - (box.height + CAPTION) / 2 - 1)) for box in self.boxes if box.caption]
+        under = [(box.caption, (box.x, box.y - (box.height + CAPTION) / 2 - 3)) for box in self.boxes if box.caption]
         yield lettering(under, theme, size=11)
         for doubt, meaning in ((OPEN, "not decided by the ratings"), (AGAINST, "against the ratings")):
             if any(box.node.doubt == doubt for box in self.boxes):

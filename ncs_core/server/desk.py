@@ -81,6 +81,11 @@ class Desk:
         except Denied, StoreError:
             return True
 
+    def check(self, study: Study) -> None:
+        """Raise InputError if it is more than this owner may have."""
+        if is_guest(self.owner):
+            caps.check_study(study)
+
     def act(self, number: int, action: Action, *arguments: object, accepted: tuple[str, ...] = ()) -> None:
         """Apply an action to study `number`, and start its solve. Raises Objection for those not yet `accepted`."""
         if number not in (self.saved.id, _UNSTORED):
@@ -88,8 +93,7 @@ class Desk:
 
         def edit(study: Study) -> Edit:
             done = action(study, *arguments)
-            if is_guest(self.owner):
-                caps.check_study(done.study)
+            self.check(done.study)
             if not set(done.objections) <= set(accepted):
                 again = partial(self.act, number, action, *arguments, accepted=done.objections)
                 raise Objection(done.objections, again)
@@ -126,10 +130,9 @@ class Desk:
     def create(self, new: Study | Dossier, line: str = "Started this study.", *, accepted: bool = False) -> None:
         """Open a new study, with `line` on its record. The one that was open stays in the store."""
         dossier = Dossier.of(new)
-        if is_guest(self.owner):
-            caps.check_study(dossier.study)
-            if len(self.store.studies(self.owner)) >= caps.MOST_STUDIES:
-                raise InputError(f"A guest may keep {caps.MOST_STUDIES} studies. Delete one, under More, in Studies.")
+        self.check(dossier.study)
+        if is_guest(self.owner) and len(self.store.studies(self.owner)) >= caps.MOST_STUDIES:
+            raise InputError(f"A guest may keep {caps.MOST_STUDIES} studies. Delete one, under More, in Studies.")
         if self._unsaved and self.saved.before and not accepted:
             lost = f"Your changes to {self.study.name} could not be saved, and would be lost."
             raise Objection((lost,), partial(self.create, dossier, line, accepted=True))

@@ -135,6 +135,11 @@ def _review(origin: str, name: str, sheet: Sheet, version: object, model: Model 
 
 def _offer(new: Study | Dossier, origin: str) -> None:
     table = (study := Dossier.of(new).study).table
+    try:
+        session.desk().check(study)
+    except InputError as error:
+        show_error(error)
+        return
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(key="open-it" if origin == "file" else None, width="content"):
             _start_button("Open it", origin, lambda: new, type="primary")

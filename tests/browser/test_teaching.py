@@ -71,7 +71,7 @@ def test_a_class_goes_through_the_lesson_and_the_study_stays(page, server):
     expect(driver.headline(page)).to_have_text(before)
 
 
-def test_a_class_has_its_own_numbers_keeps_its_answers_and_is_counted(shared_server, visitor):
+def test_a_class_has_its_own_numbers_keeps_its_answers_and_is_counted(shared_server, visitor, tmp_path):
     lecturer = driver.visit(visitor(), shared_server.facilitator_link)
     driver.upload(lecturer, ROOT / "ncs_core/examples/committee.csv")
     driver.go_to(lecturer, "Class")
@@ -103,6 +103,11 @@ def test_a_class_has_its_own_numbers_keeps_its_answers_and_is_counted(shared_ser
     driver.edit_cell(bo, 0, 3, "421")
     driver.go_to(ann, "Workbench")
     expect(driver.cell(ann, 0, 3)).to_have_text("420")
+    (large := tmp_path / "large.csv").write_text(
+        "Project,a,Rating\n" + "".join(f"p{i},{i % 7},{1 + i % 2}\n" for i in range(1001))
+    )
+    driver.offer(bo, large)
+    driver.shows(bo, "A guest's table may have 1,000 projects")
     for path in ("room", "round", "class"):
         assert "Open the" not in driver.text_of(driver.visit(bo, f"{shared_server.url}/{path}"))
     driver.click(lecturer, "Another class")
