@@ -32,6 +32,7 @@ class FamilyFit:
 
     confusion: (categories, categories) held-out ratings by the committee's category (rows) and the model's.
     hits: whether each held-out rating was predicted.
+    finished: False if time cut any of its fits short, which understates it.
     """
 
     settings: Settings
@@ -39,6 +40,7 @@ class FamilyFit:
     confusion: np.ndarray
     hits: np.ndarray
     repeats: Family | None
+    finished: bool
 
     @property
     def size(self) -> int:
@@ -84,7 +86,7 @@ def recommended(fits: Sequence[FamilyFit], current: FamilyFit) -> FamilyFit | No
         gains = fit.hits.astype(int) - current.hits
         return bool(gains.any() and gains.mean() >= _WORTH and gains.sum() >= _CLEAR * np.count_nonzero(gains) ** 0.5)
 
-    better = list(filter(clear, fits))
+    better = list(filter(clear, fits)) if current.finished else []
     good = next((fit for fit in better if fit.hits.mean() > max(o.hits.mean() for o in better) - _WORTH), None)
     return next(fit for fit in fits if fit.hits.sum() >= good.hits.sum()) if good else None
 
@@ -175,7 +177,9 @@ def _summary(
         )
 
     repeats = next((other.settings.rule_family for other in earlier if same(other)), None)
-    return FamilyFit(settings, results[0], confusion, given == observed, repeats)
+    return FamilyFit(
+        settings, results[0], confusion, given == observed, repeats, all(each.finished for each in results)
+    )
 
 
 def _model(result: Result) -> Model:

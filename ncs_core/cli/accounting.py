@@ -80,7 +80,8 @@ def letters(template: Path | None, reasons: tuple[tuple[str, str], ...], output:
 @options.reading
 @options.version
 @study_output
-def next_round(study: Path, table: Path, output: Path, **given: Any) -> None:
+@by
+def next_round(study: Path, table: Path, output: Path, who: str, **given: Any) -> None:
     """Start a round from an approved study and a new table."""
     from ncs_core.study.file import load_study
     from ncs_core.study.next_round import next_round
@@ -90,15 +91,16 @@ def next_round(study: Path, table: Path, output: Path, **given: Any) -> None:
     if (version := last.version(given["version"])) is None:
         raise InputError(f"{study} has no approved version. Use `ncs approve` first.")
     new = read_table(table, like=version.model, merge=given["merge"], **options.reading_choices(given))
-    write_study(output, next_round(last, version, table.stem, new))
+    write_study(output, next_round(last, version, table.stem, new, who))
 
 
 @verb()
 @options.source
 @click.argument("other", type=FILE)
 @click.option("--pool", type=options.OUTPUT, help="Also write a study file that learns from the ratings of both.")
+@by
 @options.as_json
-def compare(other: Path, pool: Path | None, **given: Any) -> None:
+def compare(other: Path, pool: Path | None, who: str, **given: Any) -> None:
     """Compare two tables or studies: whose verdicts differ, and whether the policy has changed."""
     from ncs_core.analysis.years import comparison_of
     from ncs_core.study.next_round import own_questions, pooled
@@ -110,7 +112,7 @@ def compare(other: Path, pool: Path | None, **given: Any) -> None:
     lines += ["", found.verdicts.to_string(index=False)] if len(found.verdicts) else []
     show(vars(found) | {"verdicts": records(found.verdicts), "changed": found.changed}, lines, given)
     if pool:
-        write_study(pool, pooled(first, second))
+        write_study(pool, pooled(first, second, who))
 
 
 VERBS = [approve, record, letters, next_round, compare]

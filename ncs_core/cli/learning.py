@@ -135,12 +135,12 @@ def families(**given: Any) -> None:
     current = better = None
     if fits:
         better = recommended(fits, current := fit_in_use(fits, study.settings.rule_family))
-        lines = [f"{recommendation(current, better)}.", "", *lines]
+        lines = [f"{recommendation(fits, current, better)}.", "", *lines]
     folded = []
     for fit in fits or ():
         family, status, overruled = fit.settings.family, fit.result.status, fit.result.overruled
         figures = {"size": fit.size, "accuracy": fit.accuracy, "confusion": fit.confusion.tolist()}
-        marks = {"recommended": fit is better, "repeats": fit.repeats and str(fit.repeats)}
+        marks = {"recommended": fit is better, "finished": fit.finished, "repeats": fit.repeats and str(fit.repeats)}
         answer.append({"family": family, "status": status, "overruled": overruled} | figures | marks)
         accuracy = "–" if fit.accuracy is None else f"{fit.accuracy:.0%}"
         if fit.repeats and fit is not current and fit is not better:

@@ -94,7 +94,9 @@ def members(**given: Any) -> None:
 
     study, model = solved(open_study(given))
     found = members_of(study.table, model).reset_index()
-    text = found.to_string(index=False, formatters={"agreement": "{:.0%}".format, "leniency": "{:+.2f}".format})
+    text = found.to_string(
+        index=False, na_rep="–", formatters={"agreement": "{:.0%}".format, "leniency": "{:+z.2f}".format}
+    )
     show(records(found), [text], given)
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from ncs_core.analysis import improvements, select_portfolio, standing
 from ncs_core.budget import Budget
 from ncs_core.errors import InputError
-from ncs_core.letters.template import STANDARD, checked_template, filled
+from ncs_core.letters.template import STANDARD, checked_template, column_fields, filled
 from ncs_core.model import Model
 from ncs_core.problem import Table
 from ncs_core.study.dossier import DRAFT, Dossier
@@ -53,7 +53,7 @@ class Letter:
                 "missed": words.missed_sentence(*about),
                 "improvement": words.improvement_sentence(*about, easiest),
             }
-        return {header: cells[row] for header, cells in table.extras.items()} | {
+        return {header: table.extras[header][row] for header in column_fields(table)} | {
             "project": self.project,
             "decision": quoted(self.decision),
             "selection": self.selection,

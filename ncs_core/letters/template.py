@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 
 from ncs_core.errors import InputError
 from ncs_core.problem import Table
+from ncs_core.problem.frames import COMMENT
 from ncs_core.tables.spelling import cleaned, one_line
 from ncs_core.text import listed
 
@@ -41,11 +42,16 @@ _FIELD = re.compile(r"\{+([^{}\n]*)\}+")
 _LONGEST = 20_000
 
 
+def column_fields(table: Table) -> list[str]:
+    """The table's other columns. What a member wrote on their ballot was not written for the applicant."""
+    return [header for header in table.extras if not header.startswith(COMMENT)]
+
+
 def checked_template(text: str, table: Table) -> str:
     """The text as it is kept, if the table can fill all its fields."""
     if len(text := cleaned([text])[0]) > _LONGEST:
         raise InputError(f"A template may have {_LONGEST:,} characters.")
-    known, used = [*FIELDS, *table.extras], {_key(name): name for name in _FIELD.findall(text)}
+    known, used = [*FIELDS, *column_fields(table)], {_key(name): name for name in _FIELD.findall(text)}
     if strange := [name for key, name in used.items() if key not in map(_key, known)]:
         raise InputError(f"The template has {_braced(strange)}, which nothing fills. It may have {_braced(known)}.")
     if lacking := [name for name in ("decision", "reason") if name not in used]:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 # The key in a frame's `attrs` of its scale row.
 SCALES = "ncs_scales"
 GROUP_SUFFIX, REVIEWS_PREFIX, REVIEWS_APART = "; group: ", "Reviews: ", " | "
+COMMENT = "Comment: "  # and the member's name, on their ballot
 STANDS_ASIDE = "stands aside"
 
 

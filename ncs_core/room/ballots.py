@@ -13,7 +13,7 @@ import pandas as pd
 
 from ncs_core.errors import InputError
 from ncs_core.problem import ASIDE, MAX_MEMBERS, UNRATED, Criterion, Table
-from ncs_core.problem.frames import STANDS_ASIDE, member_header, vote_labels
+from ncs_core.problem.frames import COMMENT, STANDS_ASIDE, member_header, vote_labels
 from ncs_core.room.votes import Ballots, Vote, Voting
 from ncs_core.saving import file_stems, save_all
 from ncs_core.tables import Sheet
@@ -26,7 +26,6 @@ from ncs_core.text import counted
 
 LONGEST_NAME = 40
 LONGEST_COMMENT = 2000
-_COMMENT = "Comment: "
 
 
 def checked_name(name: str) -> str:
@@ -94,7 +93,7 @@ def ballot_xlsx(voting: Voting, member: str) -> bytes:
     table, file = voting.table, io.BytesIO()
     projects, labels = voting.projects_of(member), vote_labels(table)
     about = list(filter(says_applicant, table.extras))
-    headers = [table.name_header, member_header(member), _COMMENT + member, *about, *(c.name for c in table.criteria)]
+    headers = [table.name_header, member_header(member), COMMENT + member, *about, *(c.name for c in table.criteria)]
     with new_workbook(file) as book:
         page, lists = book.add_worksheet("Ballot"), book.add_worksheet("Choices")
         heading, grey = book.add_format(HEADING | {"valign": "top"}), book.add_format(FAINT | {"align": "right"})
@@ -130,7 +129,7 @@ def ballot_xlsx(voting: Voting, member: str) -> bytes:
 def ballot_votes(voting: Voting, sheet: Sheet) -> list[Vote] | None:
     """The votes on one member's ballot. None if the sheet is no such ballot."""
     table = voting.table
-    comments = [each for each in sheet.columns if each.header.startswith(_COMMENT)]
+    comments = [each for each in sheet.columns if each.header.startswith(COMMENT)]
     members = [each for each in sheet.columns if each.header.casefold().startswith("rating:")]
     if len(members) != 1:
         return None

@@ -11,6 +11,7 @@ from ncs_core.server.desk import Desk, Objection
 from ncs_core.store.panels import Receipt
 from ncs_core.study import panel_actions
 from ncs_core.tables import read_sheet
+from ncs_core.tables.joining import EMPTY_BALLOT
 from ncs_core.text import some_of
 
 _NAMED = 5
@@ -25,7 +26,7 @@ def take_files(desk: Desk, number: int, files: Mapping[str, bytes], notes: list[
             if votes is None:
                 tables[name] = sheet
             elif not votes:
-                raise InputError("Nothing is filled in. It may have been sent back unsaved.")
+                raise InputError(EMPTY_BALLOT)
             else:
                 receipt = desk.store.panels.receive(desk.owner, number, votes)
                 notes.append(_receipt_line(receipt))
@@ -45,7 +46,7 @@ def take_files(desk: Desk, number: int, files: Mapping[str, bytes], notes: list[
     if clashes and not faults:
         reasons = (
             f"The Excel ballot of {votes[0].member} would replace what they entered on"
-            f" {some_of([each.project for each in votes], _NAMED)}."
+            f" {some_of([each.project for each in votes], _NAMED)}. The rest of it is in, whatever you choose."
             for votes in clashes
         )
         raise Objection(tuple(reasons), partial(finish, clashes))

@@ -65,6 +65,9 @@ def _participant(store: Store, cookies: Mapping[str, str]) -> Visitor:
         if not (link and store.panels.admits(link)):
             return Visitor(None, invited, digest(voter))
         own_room = store.panels.invitation(link)
+        # A member who was brought to another study's room has no invitation but their link.
+        if not (own_room or invited) and (brought := store.rooms.brought_to(digest(link))):
+            return Visitor(None, brought, digest(link), link)
     except StoreError:
         return Visitor()
     return (

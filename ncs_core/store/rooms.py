@@ -127,6 +127,17 @@ class Rooms:
             records.note(db, owned(db, owner, study), f"Removed {name} from the members.")
             db.execute("DELETE FROM seats WHERE study = ? AND name = ?", (study, seats.spelled(db, study, name)))
 
+    def brought_to(self, voter: str) -> str | None:
+        """The invitation of an open room in which this voter has a seat, or waits for one."""
+        query = (
+            "SELECT invitation FROM studies WHERE invitation NOT NULL AND id IN"
+            " (SELECT study FROM seats WHERE voter = :voter UNION SELECT study FROM requests WHERE voter = :voter)"
+            " ORDER BY opened DESC"
+        )
+        with self._database.reading() as db:
+            row = db.execute(query, {"voter": voter}).fetchone()
+        return row and row["invitation"]
+
     def admits(self, invitation: str) -> bool:
         with self._database.reading() as db:
             return db.execute("SELECT 1 FROM studies WHERE invitation = ?", (invitation,)).fetchone() is not None

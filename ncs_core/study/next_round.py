@@ -11,19 +11,19 @@ from ncs_core.study.renaming import names_only_known
 from ncs_core.study.study import LONGEST_NAME, Study
 
 
-def next_round(last: Dossier, version: Version, name: str, table: Table) -> Dossier:
+def next_round(last: Dossier, version: Version, name: str, table: Table, who: str = FACILITATOR) -> Dossier:
     """The new table under the approved rule, with its settings, beliefs and template. Limits and quotas stay behind."""
     study = Study(name, table, version.study.settings, _beliefs(version.study, table), template=last.study.template)
-    entry = Entry(FACILITATOR, f"Started this round from the version “{version.name}” of {last.study.name}.")
+    entry = Entry(who, f"Started this round from the version “{version.name}” of {last.study.name}.")
     return Dossier(study.with_model(version.model), record=(entry,))
 
 
-def pooled(first: Study, second: Study) -> Dossier:
+def pooled(first: Study, second: Study, who: str = FACILITATOR) -> Dossier:
     """A study that learns from the ratings of both, under the beliefs that they share."""
     table = pool_tables(first.table, second.table, names=(first.name, second.name))
     shared = tuple(each for each in _beliefs(first, table) if each in second.constraints)
     study = Study(f"{first.name} and {second.name}"[:LONGEST_NAME], table, first.settings, shared)
-    return Dossier(study, record=(Entry(FACILITATOR, f"Pooled the ratings of {first.name} and {second.name}."),))
+    return Dossier(study, record=(Entry(who, f"Pooled the ratings of {first.name} and {second.name}."),))
 
 
 def _beliefs(study: Study, table: Table) -> tuple[Constraint, ...]:

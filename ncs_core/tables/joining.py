@@ -6,6 +6,7 @@ import numpy as np
 
 from ncs_core.errors import InputError
 from ncs_core.problem import UNRATED, Table, stars
+from ncs_core.problem.frames import COMMENT
 from ncs_core.tables.build import build_table
 from ncs_core.tables.cells import headers_of, readings_of
 from ncs_core.tables.column_edits import set_scale
@@ -17,6 +18,8 @@ from ncs_core.tables.sheet import Column, Sheet
 from ncs_core.tables.spelling import one_line
 from ncs_core.tables.vocabulary import says_rating
 from ncs_core.text import counted, some_of
+
+EMPTY_BALLOT = "Nothing is filled in. It may have been sent back unsaved."
 
 
 def aligned(table: Table, sheet: Sheet) -> Table:
@@ -63,6 +66,12 @@ def votes_in(table: Table) -> dict[str, dict[str, int]]:
     }
 
 
+def _refuse_empty_ballot(table: Table) -> None:
+    comments = table.extras.get(COMMENT + table.members[0]) if len(table.members) == 1 else None
+    if comments is not None and not any(comments) and (table.votes == UNRATED).all():
+        raise InputError(EMPTY_BALLOT)
+
+
 def _with_categories_of(table: Table, sheet: Sheet) -> Table:
     """A table that nobody has rated has three stars only for want of better."""
     if table.categories != stars(3) or table.rated.any() or (table.votes >= 0).any():
@@ -80,6 +89,7 @@ def joined(table: Table, sheet: Sheet) -> Table:
             f"The file has {counted(len(strangers), 'project')} that the table lacks: {some_of(strangers, 5)}."
             " Give each the name that it has in the table, or add it there first if it is new."
         )
+    _refuse_empty_ballot(other)
     other, rows = merged_again(other, table.merge), list(map(table.row, other.names))
 
     def filled[Cell](cells: tuple[Cell, ...], theirs: tuple[Cell, ...], *, over: bool) -> tuple[Cell, ...]:
@@ -93,7 +103,8 @@ def joined(table: Table, sheet: Sheet) -> Table:
             scores[np.take(rows, reviewed), table.column(name)] = other.scores[reviewed, table.column(name)]
             reviews[name] = filled(reviews.get(name, ((),) * len(table)), theirs, over=True)
     for header, cells in other.extras.items():
-        extras[header] = filled(extras.get(header, ("",) * len(table)), cells, over=False)
+        if any(cells):
+            extras[header] = filled(extras.get(header, ("",) * len(table)), cells, over=False)
     ratings = {
         other.names[at]: (table.categories[other.lowest[at]], table.categories[other.highest[at]])
         for at in np.flatnonzero(other.decided & ~table.decided[rows]).tolist()

@@ -1,5 +1,6 @@
 """The kinds of rule."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -28,8 +29,10 @@ def family_about(family: Family) -> str:
     return f"{about} One very bad score can rule a category out." if family.veto else about
 
 
-def recommendation(current: FamilyFit, better: FamilyFit | None) -> str:
+def recommendation(fits: Sequence[FamilyFit], current: FamilyFit, better: FamilyFit | None) -> str:
     old = current.settings.rule_family
+    if better is None and not all(each.finished for each in fits):
+        return "Time ran out before the kinds of rule could be compared fairly"
     if better is None:
         return f"No kind of rule predicts these ratings clearly better than {old}"
     new = better.settings.rule_family

@@ -24,7 +24,7 @@ def show_rows(study: Study, fits: list[FamilyFit]) -> None:
         name.markdown(str(family), help=family_about(family))
         changed.markdown(f"{len(fit.result.overruled):,}")
         size.markdown(str(fit.size))
-        accuracy.markdown(f"{fit.accuracy:.0%}")
+        accuracy.markdown(f"{fit.accuracy:.0%}" + ("" if fit.finished else " :orange[cut short]"))
         in_use = family == study.settings.rule_family and study.standing is Standing.LEARNED
         with action:
             bound.action(
@@ -52,7 +52,7 @@ if study.standing is Standing.LEARNED and study.current and study.model:
 current = analysis.fit_in_use(fits, study.settings.rule_family)
 better = analysis.recommended(fits, current)
 with heading.container(horizontal=True, vertical_alignment="center"):
-    st.header(recommendation(current, better), anchor=False, width="content")
+    st.header(recommendation(fits, current, better), anchor=False, width="content")
     if better:
         family = better.settings.rule_family
         bound.action(f"Use {family}", actions.choose_family, family, type="primary")

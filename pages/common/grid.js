@@ -17,6 +17,9 @@ if (!window.gridGuarded) {
   const until = async (holds, ms = PATIENCE_MS) => {
     for (const end = performance.now() + ms; !holds() && performance.now() < end; ) await pause(5);
   };
+  const scrolled = () => ({ top: scroller().scrollTop, left: scroller().scrollLeft });
+  const receipt = () => document.querySelector("[data-receipt]")?.dataset.receipt;
+  const answered = (before) => receipt() !== before && document.querySelector("[data-test-script-state=notRunning]");
   // `column` is the cursor's, if known. `start` is where a run of Tabs began.
   let inGrid = false, moved = 0, column = null, start = null;
   const forget = () => { moved = performance.now(); column = start = null; };
@@ -38,15 +41,12 @@ if (!window.gridGuarded) {
   // A paste brings a new grid. Keys wait for it, and it gets the old one's cursor.
   const paste = async (text) => {
     await press(editor(), "Escape");
-    const scrolled = () => ({ top: scroller().scrollTop, left: scroller().scrollLeft });
-    const receipt = () => document.querySelector("[data-receipt]")?.dataset.receipt;
-    const answered = () => receipt() !== before && document.querySelector("[data-test-script-state=notRunning]");
     let at = await selected(), place = scrolled();
     const before = receipt();
     window.sendToGrid("pasted", { text, column: at?.[0] ?? 0, row: at?.[1] ?? null });
     await until(() => {
       if (cursor() && cursor().join() !== at?.join()) [at, place] = [cursor(), scrolled()];
-      return !inGrid || answered();
+      return !inGrid || answered(before);
     }, SERVER_MS);
     await until(() => !cursor(), 2 * SELECTION_MS);
     if (!inGrid || document.querySelector("[role=dialog]")) return keys.splice(1);
@@ -62,6 +62,36 @@ if (!window.gridGuarded) {
     if (!clicked()) scroller()?.scrollTo(place);
     if (!inGrid || (!clicked() && cursor()?.join() !== at.join())) keys.splice(1); // better lost than in another cell
     forget();
+  };
+
+  // Undo brings a new grid too. Keys that follow a click in the old one wait, and the new one gets that click.
+  let acting = null;
+  listen("click", ({ target }) => {
+    if (!target.closest?.('[class*="st-key-act-"] button')) return;
+    const before = receipt();
+    const own = (acting = until(() => answered(before), SERVER_MS).then(() => acting === own && (acting = null)));
+  });
+  const names = () => [...canvas()?.querySelectorAll('td[id^="glide-cell-0-"]') ?? []].map((each) => each.textContent).join();
+  listen("pointerup", (event) => {
+    if (!(acting && event.isTrusted && event.target.closest?.(".st-key-grid .dvn-scroller")) || onHeader(event)) return;
+    const { left, top } = scroller().getBoundingClientRect();
+    const click = { x: event.clientX - left, y: event.clientY - top, grid: canvas(), place: scrolled(), rows: names() };
+    inGrid = true;
+    if (keys.push({ click }) === 1) typeAll();
+  });
+  const clickAgain = async ({ x, y, grid, place, rows }) => {
+    await acting;
+    await until(() => canvas() !== grid, SELECTION_MS);
+    if (canvas() === grid && cursor()) return;
+    await until(() => (scroller()?.scrollTo(place), names() === rows));
+    if (!inGrid || names() !== rows) return keys.splice(1); // better lost than in another project
+    const { left, top } = scroller().getBoundingClientRect();
+    const at = { clientX: left + x, clientY: top + y, bubbles: true, pointerType: "mouse" };
+    for (const kind of ["pointermove", "pointerdown", "pointerup"]) {
+      scroller().dispatchEvent(new PointerEvent(kind, at));
+      await pause(15);
+    }
+    await until(() => cursor() && onCanvas(document.activeElement));
   };
 
   // Typing opens no pinned cell, and elsewhere loses the keys that come while an editor opens or closes.
@@ -92,6 +122,7 @@ if (!window.gridGuarded) {
   };
   const type = async (key) => {
     if (key.text) return paste(key.text);
+    if (key.click) return clickAgain(key.click);
     if (key === "Enter" || key === "Tab") return leave(key);
     if (!isLetter(key)) {
       if (key === "Backspace" && editor()) return document.execCommand("delete");

@@ -53,6 +53,8 @@ if (!window.pointerGuarded) {
     }
     if ((grid || dirty) && ["Enter", "Tab", ...(grid ? ["Delete", "Backspace"] : [])].includes(event.key)) entered(grid);
   });
+  // A phone's Done key, or a change of window, sends a box's text with no key or click.
+  listen("focusout", ({ target }) => dirty && target === field && !inGrid(target) && entered(false));
   listen("pointerdown", () => {
     closing = document.querySelector(".gdg-input");
     if (closing || dirty) entered(closing);
@@ -66,6 +68,9 @@ if (!window.pointerGuarded) {
     clearTimeout(pause);
     pause = setTimeout(() => dirty && target.dispatchEvent(send), PAUSE_MS);
   });
+
+  // The lesson's steps are one page, which would keep its place.
+  listen("click", ({ target }) => target.closest(".st-key-next-step button") && target.closest("section").scrollTo(0, 0));
 
   listen("click", (event) => {
     if (!event.isTrusted) return;

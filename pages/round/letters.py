@@ -8,7 +8,7 @@ import streamlit as st
 from ncs_core.budget import Budget
 from ncs_core.errors import InputError
 from ncs_core.letters import Letter, letter_files, letters_of, mail_merge
-from ncs_core.letters.template import FIELDS, STANDARD, checked_template
+from ncs_core.letters.template import FIELDS, STANDARD, checked_template, column_fields
 from ncs_core.saving import zipped
 from ncs_core.server.desk import Desk
 from ncs_core.study import panel_actions
@@ -103,7 +103,7 @@ def _edit_template(dossier: Dossier) -> None:
         )
         fields = [
             *(f"{{{name}}} {what}" for name, what in FIELDS.items()),
-            *(f"{{{name}}}" for name in study.table.extras),
+            *(f"{{{name}}}" for name in column_fields(study.table)),
         ]
         st.caption(escape_markdown(f"It is saved when you leave the box. The fields: {listed(fields)}."))
         if study.template:

@@ -33,4 +33,10 @@ _, title, draw = STEPS[current]
 st.subheader(title, anchor=False)
 draw()
 if (following := str(int(current) + 1)) in STEPS:
-    st.button(f"Next: {STEPS[following][0]}", on_click=go_to, args=(following,), icon=":material/arrow_forward:")
+    st.button(
+        f"Next: {STEPS[following][0]}",
+        key="next-step",
+        on_click=go_to,
+        args=(following,),
+        icon=":material/arrow_forward:",
+    )

@@ -73,10 +73,12 @@ def _start_button(label: str, name: str, make: Callable[[], Study | Dossier], **
 
 
 def _from_files() -> None:
+    most = caps.MOST_UPLOAD_BYTES // 10**6 if session.visitor().guest else None
+    size = f" of up to {most} MB," if most else ""  # a phone shows the limit nowhere else
     uploads = st.file_uploader(
-        "A spreadsheet with a row for each project: its name, its scores, and its rating if it has one",
+        f"A spreadsheet{size} with a row for each project: its name, its scores, and its rating if it has one",
         accept_multiple_files=True,
-        max_upload_size=caps.MOST_UPLOAD_BYTES // 10**6 if session.visitor().guest else None,
+        max_upload_size=most,
         key=dialogs.key("files"),
         help="CSV, TSV, xlsx, xls or ods; a study file; a saved rule, alone or with a table to sort; "
         "lincs' problem, model and alternatives together; pymcda's CSV.",

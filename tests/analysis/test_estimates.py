@@ -135,8 +135,26 @@ def test_a_kind_of_rule_is_recommended_only_for_a_clear_gain():
     for hidden in (plain, vetoing):
         fits = ncs.compare_families(draw(hidden, 250))
         current = fit_in_use(fits, Family())
-        lines.append((recommendation(current, better := recommended(fits, current)), better and better.settings.veto))
+        lines.append(
+            (recommendation(fits, current, better := recommended(fits, current)), better and better.settings.veto)
+        )
         assert any(fit.repeats for fit in fits)
     assert lines[0] == ("No kind of rule predicts these ratings clearly better than Uc-NCS", None)
     assert "would be right more often" in lines[1][0]
     assert lines[1][1]
+    hurried = [replace(fit, finished=False) for fit in fits]
+    current = fit_in_use(hurried, Family())
+    assert recommended(hurried, current) is None
+    assert recommendation(hurried, current, None).startswith("Time ran out")
+
+
+def test_a_comparison_says_which_kinds_were_cut_short(monkeypatch):
+    def learn_with(table, settings, *rest):
+        held_out = not table.rated.all()
+        return replace(
+            ncs.learning.learn_with(table, settings, *rest), finished=settings.variant != "uv" or not held_out
+        )
+
+    monkeypatch.setattr("ncs_core.analysis.families.learn_with", learn_with)
+    fits = ncs.compare_families(ncs.example("intro"), folds=2)
+    assert {fit.settings.variant for fit in fits if not fit.finished} == {"uv"}

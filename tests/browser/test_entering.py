@@ -1,5 +1,8 @@
 """Getting a table in: pasting, typing, sorting, and the review of a file."""
 
+from dataclasses import replace
+
+import pytest
 from playwright.sync_api import expect
 
 from ncs_core.examples import example, intro_model
@@ -116,6 +119,28 @@ def test_typing_straight_after_a_paste_goes_on_from_its_cell(slow):
     assert (scores[36, :2].tolist(), scores[37, :3].tolist()) == ([1.25, 4.75], [2.6, 4.1, 3.9])
     driver.edit_cell(page, 0, 1, "fund with priority")
     assert abs(page.locator(".st-key-grid").bounding_box()["y"] - top) < 2
+
+
+@pytest.mark.parametrize("undone", ["an edit", "a sort"])
+def test_typing_straight_after_undo_reaches_the_clicked_project_or_none(slow, undone):
+    page, table = slow.page, example("committee")
+    slow.open(Study("Committee", table))
+    if undone == "an edit":
+        driver.edit_cell(page, 5, 3, "333")
+    else:
+        driver.click(page, "Sort")
+        driver.click(page, table.criteria[0].name)
+        page.keyboard.press("Escape")
+    grid = page.locator(".st-key-grid [data-testid=stDataFrame]")
+    grid.scroll_into_view_if_needed()
+    driver.button(page, "Undo").dispatch_event("click")
+    grid.hover(position={"x": 40, "y": 75})
+    grid.click(position={"x": 40, "y": 75})
+    for key in (*"one", "Enter", *"two", "Enter", *"three", "Enter"):
+        page.keyboard.press(key, delay=120)
+    driver.wait_idle(page, 2500)
+    names = (table.names[0], "one", "two", "three", *table.names[4:]) if undone == "an edit" else table.names
+    assert slow.study.table == replace(table, names=names)
 
 
 def test_a_paste_takes_no_keys_from_the_card_and_its_refusal_outlasts_typing(slow):

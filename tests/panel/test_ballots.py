@@ -148,7 +148,8 @@ def test_an_excel_ballot_asks_before_it_replaces_a_vote_and_outlasts_a_rename(st
         take_files(desk, 1, {"bo.csv": ballot}, notes)
     assert [cast_on(store, "host", 1, each) for each in (OPEN, "P26-31")] == [{"Bo": "fund"}] * 2
     assert "no such project: Old name" in notes[0]
-    assert asked.value.reasons == (f"The Excel ballot of Bo would replace what they entered on {OPEN}.",)
+    (reason,) = asked.value.reasons
+    assert reason.startswith(f"The Excel ballot of Bo would replace what they entered on {OPEN}. The rest of it is in")
     asked.value.go_ahead()
     assert cast_on(store, "host", 1, OPEN) == {"Bo": "reject"}
     assert "over what they had entered" in store.dossier("host", 1).record[-1].line

@@ -141,3 +141,13 @@ def test_a_word_processor_opens_a_letter(model, tmp_path):
         check=True,
     )
     assert (tmp_path / "P26-01.txt").read_text("utf-8-sig").split() == letter.text.split()
+
+
+def test_a_members_comment_is_in_no_letter_or_mail_merge(model):
+    table = ncs.join_table(TABLE, io.StringIO("Proposal,Rating: Cy,Comment: Cy\nP26-02,fund,I distrust them\n"))
+    assert "I distrust them" in table.extras["Comment: Cy"]
+    merge = openpyxl.load_workbook(io.BytesIO(letter_files(ncs.compose_letters(table, model))["mail-merge.xlsx"]))
+    cells = {cell for page in merge for row in page.values for cell in row}
+    assert "P26-02" in cells and not any("distrust" in cell for cell in cells if cell)
+    with pytest.raises(ncs.InputError, match="nothing fills"):
+        ncs.compose_letters(table, model, template="{decision} {reason} {Comment: Cy}")

@@ -180,3 +180,9 @@ def test_a_table_with_no_ratings_takes_its_categories_from_the_members_file():
     joined = ncs.join_table(table, io.StringIO("Project,Rating: Cy,Rating: Di\np,Reject,Reserve\nq,Fund,\n"))
     assert (joined.categories, joined.votes.tolist()) == (("Reject", "Reserve", "Fund"), [[0, 1], [2, UNRATED]])
     assert joined.extras == {"Applicant": ("Ann Li", "Bo")}
+
+
+def test_a_ballot_that_comes_back_empty_is_not_joined(tmp_path):
+    (ballot,) = ncs.write_ballots(table := ncs.example("intro"), ["Cy"], tmp_path / "ballots")
+    with pytest.raises(ncs.InputError, match="Nothing is filled in"):
+        ncs.join_table(table, ballot)

@@ -7,6 +7,8 @@ from ncs_core.errors import InputError
 from ncs_core.learning import Settings
 from ncs_core.room.division import agreement_table, own_rule
 from ncs_core.room.votes import Ballots, Vote, Voting, next_to_discuss
+from ncs_core.server.hosting import Hosting
+from ncs_core.server.visitors import MEMBER, identify
 from ncs_core.store.keys import Denied
 from ncs_core.study.actions import Edit, remove_projects
 from ncs_core.study.dossier import Dossier
@@ -161,6 +163,24 @@ def test_both_sides_are_told_of_a_change_of_study_and_the_phones_can_be_brought_
     assert (ann.study.name, ann.name, ann.away) == ("Committee", "Ann", False)
     assert (bo.name, bo.request.name) == (None, "Bo")  # this study's Bo may be another
     assert cast_on(store, "host", 1, "p1")["Bo"] == "★★★"
+
+
+@pytest.mark.parametrize("members", [(), ("Cy",)])
+def test_a_member_who_came_by_their_own_link_is_brought_along_too(store, rooms, link, committee, members):
+    store.panels.invite("host", 1, ["Cy"])
+    cookies = {MEMBER: store.panels.links("host", 1)["Cy"]}
+
+    def credentials():
+        visitor = identify(store, cookies, Hosting.of("127.0.0.1", "", ()))
+        return visitor.invitation, visitor.voter
+
+    rooms.join(*credentials(), "Cy")
+    number = store.create("host", Dossier(committee, Ballots(members))).id
+    rooms.bring("host", number, 1)
+    seat = rooms.seat(*credentials())
+    assert (seat.study.name, seat.name, bool(seat.request)) == ("Committee", None if members else "Cy", bool(members))
+    store.panels.invite("host", 1, ["Cy"], renew=True)
+    assert credentials()[0] is None
 
 
 def test_the_next_project_is_one_that_the_room_has_not_seen():
