@@ -19,6 +19,7 @@ from ncs_core.words.explanations import improvement_line, more_ways, slack_sente
 from pages.common import bound, work
 from pages.common.charts import chart, figure_width
 from pages.common.draft import current_draft
+from pages.common.going import to_workbench
 from pages.common.widgets import escape_markdown, is_dark, pick_boundary, pick_projects_from, views
 
 
@@ -73,15 +74,15 @@ def _show_ways_up(study: Study, why: Explanation) -> None:
         if held:
             draft.add(SetRating(project, (above, above)))
 
-    go_and_look = partial(st.switch_page, "pages/workbench/page.py")
-
     st.markdown("**What would it take** to gain a category?")
     with st.container(gap=None):
         for way in ways[:WAYS_SHOWN]:
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 st.markdown(f"- {escape_markdown(improvement_line(way))}", width="stretch")
                 do = partial(try_out, way.scores)
-                bound.submit("Try it", do, name=f"{project} {way.words}", form=False, then=go_and_look, type="tertiary")
+                bound.submit(
+                    "Try it", do, name=f"{project} {way.words}", form=False, then=to_workbench, type="tertiary"
+                )
     if more := more_ways(why, ways, WAYS_SHOWN):
         st.caption(more)
     if held:

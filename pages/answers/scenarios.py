@@ -10,9 +10,8 @@ from ncs_core.words.answers import comparison_headline
 from pages.common import bound, session, work
 from pages.common.differences import show_changes, show_differences
 from pages.common.draft import current_draft
+from pages.common.going import to_workbench
 from pages.common.widgets import show_rule
-
-_WORKBENCH = "pages/workbench/page.py"
 
 work.current_model()
 study = session.current_study()
@@ -22,7 +21,7 @@ if not study.scenarios:
         "To ask “what if”, drag a threshold or change the card on the Workbench. "
         "Press **Keep as a scenario** there, and any two can be compared here."
     )
-    st.page_link(_WORKBENCH, label="Go to the Workbench", icon=":material/arrow_forward:")
+    st.page_link("pages/workbench/page.py", label="Go to the Workbench", icon=":material/arrow_forward:")
     st.stop()
 choices = {"The study as it stands": None} | {f"“{each.name}”": each for each in study.scenarios}
 headline, columns, trials = st.container(), st.columns(2, gap="medium"), []
@@ -32,8 +31,8 @@ for column, side, index in zip(columns, ("Before", "After"), (0, len(choices) - 
             scenario = choices[st.selectbox(side, choices, index)]
             if scenario:
                 bound.action("Adopt", actions.adopt, scenario.changes, name=side, type="primary")
-                draft, go = partial(current_draft().become, scenario.changes), partial(st.switch_page, _WORKBENCH)
-                bound.submit("Open as a draft", draft, name=f"{side} {scenario.name}", form=False, then=go)
+                draft = partial(current_draft().become, scenario.changes)
+                bound.submit("Open as a draft", draft, name=f"{side} {scenario.name}", form=False, then=to_workbench)
                 bound.action("Delete", actions.delete_scenario, scenario.name, name=side)
         trials.append(trial := study.trial.after(scenario.changes if scenario else ()))
         show_rule(trial.model, trials[0].model)

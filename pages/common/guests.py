@@ -13,6 +13,7 @@ from ncs_core.study.study import INTRODUCTION
 from ncs_core.text import free_name
 from pages.common import bound, services
 from pages.common.downloads import study_download
+from pages.common.going import to_workbench
 from pages.common.widgets import escape_markdown, reporting
 
 classes = services.store.classes
@@ -48,5 +49,4 @@ def _offer_handout(classroom: Classroom, desk: Desk, study_shown: bool) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         name = escape_markdown(classroom.handout_name or "")
         st.markdown(f"The lecturer has handed out a new table, **{name}**. Your own work stays, under **Studies**.")
-        go = partial(st.switch_page, "pages/workbench/page.py")
-        bound.submit("Open it on the Workbench", take, form=False, then=go, type="primary")
+        bound.submit("Open it on the Workbench", take, form=False, then=to_workbench, type="primary")

@@ -1,4 +1,4 @@
-// Two things that only the browser can see: that a click is the second of a pair, and that typing has not been sent.
+// What only the browser can see or do: a click that is the second of a pair, typing that is unsent, and moving on.
 if (!window.pointerGuarded) {
   window.pointerGuarded = true;
   const ACTS = '[class*="st-key-act-"]';
@@ -69,6 +69,7 @@ if (!window.pointerGuarded) {
     pause = setTimeout(() => dirty && target.dispatchEvent(send), PAUSE_MS);
   });
 
+  listen("animationstart", ({ target }) => target.matches(".st-key-working-way a") && target.click());
   // The lesson's steps are one page, which would keep its place.
   listen("click", ({ target }) => target.closest(".st-key-next-step button") && target.closest("section").scrollTo(0, 0));
 

@@ -37,6 +37,7 @@ class Tab:
     passing_guest: str | None = None  # their name in the store, where the host drops our cookies
     turn: Turn | None = None  # a guest's place in the line, which a run that cuts in takes over
     page: str | None = None
+    going: str | None = None  # the page that an action leads on to
     grid: Grid | None = None
     error: InputError | StoreError | None = None  # why the last action was refused
     held: tuple[Objection, Call | None] | None = None  # an action that waits for a yes, and what follows it

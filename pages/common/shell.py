@@ -10,7 +10,7 @@ from ncs_core.card.html import card_css
 from ncs_core.server.jobs import Busy
 from ncs_core.server.visitors import Visitor
 from ncs_core.store.database import StoreError
-from pages.common import bound, services, session, work
+from pages.common import bound, going, services, session, work
 from pages.common.change_line import ask_first, show_change_line
 from pages.common.downloads import study_download
 from pages.common.guests import show_guests_notice
@@ -52,7 +52,7 @@ def _draw(page: st.Page, visitor: Visitor) -> None:
     tab, desk = session.tab(), session.desk()
     desk.refresh()
     if tab.page != page.url_path:
-        tab.page, tab.grid, tab.error = page.url_path, None, None
+        tab.page, tab.going, tab.grid, tab.error = page.url_path, None, None, None
     st.logo(str(_HERE / "logo.svg"))
     tab.asked, tab.drawing = set(), True
     try:
@@ -74,6 +74,8 @@ def _draw(page: st.Page, visitor: Visitor) -> None:
                     study_download(desk.study.name, desk.file, key="rescue")
             if tab.held:
                 ask_first(tab)
+            if tab.going is not None:
+                return going.show_the_way(tab.going)
             with reporting():
                 page.run()
     finally:

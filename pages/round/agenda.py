@@ -12,6 +12,7 @@ from ncs_core.study import panel_actions
 from ncs_core.text import counted
 from pages.answers.opening import study_with_model
 from pages.common import bound, session, work
+from pages.common.going import to_room
 from pages.common.widgets import escape_markdown, show_rows
 from pages.room.buttons import in_room, rooms
 
@@ -54,8 +55,8 @@ def show_agenda() -> None:
     rest = found.to_discuss
     with st.container(horizontal=True, vertical_alignment="center"):
         st.header(f"{counted(len(rest), 'project')} to discuss, in this order", anchor=False, width="content")
-        discuss, go = partial(in_room(rooms.discuss), rest.index[0]), partial(st.switch_page, "pages/room/page.py")
-        bound.submit(f"Take up {escape_markdown(rest.index[0])} in the Room", discuss, form=False, then=go)
+        discuss = partial(in_room(rooms.discuss), rest.index[0])
+        bound.submit(f"Take up {escape_markdown(rest.index[0])} in the Room", discuss, form=False, then=to_room)
     columns = {"Project": rest.index, "Rule": rest["rule"], "Apart": rest["apart"], "Would teach": rest["teach"]}
     _show(pd.DataFrame(columns), voting)
 

@@ -1,7 +1,5 @@
 """Start next year's round, and compare or pool two studies."""
 
-from functools import partial
-
 import streamlit as st
 
 from ncs_core.analysis.years import comparison_of
@@ -9,10 +7,9 @@ from ncs_core.study.next_round import own_questions, pooled
 from ncs_core.text import listed
 from ncs_core.words.rounds import policy_headline, policy_sentences
 from pages.common import bound, session, work
+from pages.common.going import to_workbench
 from pages.common.widgets import escape_markdown, show_rows
 from pages.workbench import dialogs
-
-_to_workbench = partial(st.switch_page, "pages/workbench/page.py")
 
 
 def show_next_year() -> None:
@@ -38,7 +35,7 @@ def _start() -> None:
         f"A new study gets your new table, with the rule and the beliefs of “{escape_markdown(version.name)}” and the "
         "letters' template. The rule stays fixed until you press **Learn again**."
     )
-    bound.submit("Choose the new table…", ask_for_table, form=False, then=_to_workbench, type="primary")
+    bound.submit("Choose the new table…", ask_for_table, form=False, then=to_workbench, type="primary")
 
 
 def _compare() -> None:
@@ -67,7 +64,7 @@ def _compare() -> None:
     if relearned := [name for name, each in zip(names, questions, strict=True) if each.model is None]:
         st.caption(f"For this comparison, a rule was learned from the ratings of {escape_markdown(listed(relearned))}.")
     with st.container(horizontal=True, vertical_alignment="center"):
-        bound.submit("Pool their ratings", lambda: desk.create(pooled(first, second)), form=False, then=_to_workbench)
+        bound.submit("Pool their ratings", lambda: desk.create(pooled(first, second)), form=False, then=to_workbench)
         st.caption("A new study learns one rule from both. These two stay as they are.")
     if len(found.verdicts):
         show_rows(found.verdicts, 280)

@@ -12,6 +12,7 @@ from ncs_core.study.study import LONGEST_NAME
 from ncs_core.text import counted
 from pages.common import bound, session
 from pages.common.downloads import study_download
+from pages.common.going import to_workbench
 from pages.common.widgets import escape_markdown
 from pages.workbench import dialogs
 
@@ -19,17 +20,12 @@ _A_PAGE = 20
 desk = session.desk()
 
 
-def open_study(number: int) -> None:
-    desk.open(number)
-    st.switch_page("pages/workbench/page.py")
-
-
 def show_study(listing: Listing) -> None:
     number, is_open = listing.id, listing.id == desk.saved.id
     with st.container(width="stretch", gap=None):
         st.markdown(f"**{escape_markdown(listing.name)}** {':blue-badge[open now]' if is_open else ''}")
         st.caption(f"{counted(listing.projects, 'project')} · changed {listing.changed:%d %B %Y, %H:%M}")
-    bound.submit("Open", partial(open_study, number), name=f"open-{number}", form=False)
+    bound.submit("Open", partial(desk.open, number), name=f"open-{number}", form=False, then=to_workbench)
     with st.popover("Rename"), st.form(f"rename-{number}", border=False):
         name = st.text_input("New name", listing.name, max_chars=LONGEST_NAME)
         bound.submit("Save the name", partial(desk.store.rename, desk.owner, number, name), name=f"rename-{number}")
@@ -43,9 +39,8 @@ def show_study(listing: Listing) -> None:
 
 with st.container(horizontal=True, vertical_alignment="center"):
     st.header("Your studies", anchor=False)
-    if st.button("Open a table or a study file", type="primary", icon=":material/folder_open:"):
-        dialogs.current().show("open")
-        st.switch_page("pages/workbench/page.py")
+    label, show = "Open a table or a study file", dialogs.current().show
+    bound.button(label, show, "open", then=to_workbench, type="primary", icon=":material/folder_open:")
 kept = "Every edit is saved as you make it."
 if desk.owner.startswith(PASSING_GUEST):
     kept = "These last as long as this tab."

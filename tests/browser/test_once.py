@@ -136,3 +136,13 @@ def test_enter_straight_after_the_last_key_keeps_the_edit(slow):
         for key in ("Control+a", "9", "Enter"):
             slow.page.keyboard.press(key)
         expect(change_line(slow.page)).to_contain_text(f"p{row + 1}: a from")
+
+
+def test_an_action_that_leads_to_another_page_arrives_whatever_timer_is_on_its_way(slow):
+    page = slow.page
+    for pause in (0, 250, 500, 750):  # the page's timer ticks each second
+        driver.go_to(page, "Studies")
+        page.wait_for_timeout(pause)
+        driver.click(page, "Open")
+        driver.wait_idle(page, 1000)
+        assert page.locator(".ncs-card").is_visible()

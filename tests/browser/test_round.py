@@ -47,15 +47,16 @@ def test_from_the_panels_files_to_the_letters_and_next_year(shared_server, visit
     phone.keyboard.type("a")
     click(phone, "Next")
     shows(phone, "P26-27")
-    phone.get_by_label("Comment").press_sequentially("I know them")
-    phone.get_by_label("Comment").blur()  # as the keyboard's Done key does
-    driver.wait_idle(phone, 1500)
     click(phone, "I have an interest: stand aside")
-    driver.wait_idle(phone, 1000)
-    assert "27 of 60 done" in text_of(phone)  # the tap was not held for a text that had long been sent
     laptop = driver.visit(visitor(), links["Member A"])
     shows(laptop, "27 of 60 done")
     assert laptop.get_by_role("heading").inner_text().strip() == "P26-28"
+    laptop.get_by_label("Comment").press_sequentially("Later")
+    laptop.get_by_label("Comment").blur()  # as a phone's Done key does
+    driver.wait_idle(laptop, 1500)
+    click(laptop, "Next")
+    driver.wait_idle(laptop, 1000)
+    assert laptop.get_by_role("heading").inner_text().strip() == "P26-29"  # not held for a text that was long sent
     driver.visit(laptop, f"{shared_server.url}/round")
     assert "Reveal" not in text_of(laptop)
     shows(host, "Hidden: 2.")
