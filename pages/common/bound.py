@@ -48,7 +48,7 @@ class _Widgets:
 def acting(place: str = "page") -> Iterator[None]:
     """Around a whole page or a dialog: first carry out what was typed, then what was pressed."""
     tab, widgets = session.tab(), _widgets()
-    refused = False
+    refused, tab.in_dialog = False, place != "page"
     for key, each in list(widgets.fields.items()):
         if key in st.session_state and (value := each.read(st.session_state[key])) != each.value:
             each.value = value

@@ -8,6 +8,7 @@ import streamlit as st
 
 from ncs_core.figures import Hasse
 from ncs_core.figures.style import NARROW, PHONE
+from pages.common import session
 from pages.common.touch import Reaction, element, touchable
 
 _CONFIG = {"displayModeBar": False, "displaylogo": False, "showSendToCloud": False, "scrollZoom": False}
@@ -42,7 +43,7 @@ def touchable_chart(figure: Any, width: int, elements: Iterable[str], react: Rea
 def _draw_soon(after: float) -> None:
     st.session_state["figure-due"] = True
     if time.monotonic() > after:
-        st.rerun()
+        session.show_news()
 
 
 def clickable_hasse(

@@ -43,6 +43,7 @@ class Tab:
     held: tuple[Objection, Call | None] | None = None  # an action that waits for a yes, and what follows it
     downloads: dict[tuple[str, str | None], Download] = field(default_factory=dict)
     offered: dict[str, bytes] | None = None  # the server's own file, for the Open dialog
+    in_dialog: bool = False
     drawing: bool = False  # in a whole run, and not in a lone fragment
     started: set[Job[Any]] = field(default_factory=set)
     asked: set[Job[Any]] = field(default_factory=set)  # those of `started` that the latest run wants
@@ -63,6 +64,12 @@ class Tab:
 
 def tab() -> Tab:
     return st.session_state.setdefault("tab", Tab())
+
+
+def show_news() -> None:
+    """From a timer: draw the page again. Not under a dialog, which may be rebuilt without its unsent text or file."""
+    if not tab().in_dialog:
+        st.rerun()
 
 
 def hosting() -> Hosting:

@@ -101,4 +101,4 @@ def _watch(shown: Visitor, fault_shown: bool) -> None:
     with suppress(Busy):
         tab.desk.proving()
     if fault_shown != (tab.desk.fault is not None) or tab.desk.behind():
-        st.rerun()
+        session.show_news()

@@ -96,7 +96,7 @@ def _started[T](
 @st.fragment(run_every=_POLL_SECONDS)
 def _rerun_after(job: Job[Any]) -> None:
     if job.done:
-        st.rerun()
+        session.show_news()
 
 
 @contextmanager
@@ -165,7 +165,7 @@ def _ends_soon(job: Job[Any], seconds: float) -> bool:
 @st.fragment(run_every=_POLL_SECONDS)
 def _poll(job: Job[Any], label: str) -> None:
     if job.done:
-        st.rerun()
+        session.show_news()
     progress = job.budget.progress
     state = "stopping" if job.budget.stopped else "waiting for a free worker" if job.queued else _words(progress)
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from ncs_core.constraints import Required
 from ncs_core.examples import example
-from ncs_core.study import Study
+from ncs_core.study import Study, actions
 from ncs_core.study.file import study_from_json
 from tests.browser import driver
 from tests.browser.driver import button, change_line, click, click_twice, shows, text_of
@@ -146,3 +146,18 @@ def test_an_action_that_leads_to_another_page_arrives_whatever_timer_is_on_its_w
         driver.click(page, "Open")
         driver.wait_idle(page, 1000)
         assert page.locator(".ncs-card").is_visible()
+
+
+def test_news_from_the_store_waits_until_a_dialog_is_closed(slow):
+    page = slow.page
+    driver.click(page, "Open…")
+    page.get_by_role("tab", name="Paste").click()
+    box = page.get_by_role("dialog").get_by_role("textbox")
+    box.press_sequentially("Project")
+    slow.store.apply(slow.owner, slow.saved.id, lambda study: actions.rate(study, "p1", "★★"))
+    page.wait_for_timeout(3000)
+    page.keyboard.type(",a")
+    expect(box).to_have_value("Project,a")
+    assert driver.cell(page, 0, 1).text_content() == "★"
+    page.get_by_role("dialog").get_by_role("button", name="Close").click()
+    expect(driver.cell(page, 0, 1)).to_have_text("★★")
