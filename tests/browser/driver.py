@@ -15,7 +15,9 @@ _MORE = ("Scenarios", "Kinds of rule", "Studies", "Lesson", "Class", "Experiment
 
 _IDLE = """() => {
     const app = document.querySelector('[data-testid="stApp"]');
-    const busy = '[data-stale="true"], [data-testid="stSkeleton"], [class*="st-key-working-"]';
+    // Under a dialog, finished work is not drawn until it is closed.
+    const working = document.querySelector('[role=dialog] [data-receipt]') ? '' : ', [class*="st-key-working-"]';
+    const busy = '[data-stale="true"], [data-testid="stSkeleton"]' + working;
     const idle = app?.dataset.testScriptState === 'notRunning' && app.dataset.testConnectionState === 'CONNECTED'
         && document.querySelector('[data-testid="stElementContainer"]') && !document.querySelector(busy);
     window.idleSince = idle ? window.idleSince ?? performance.now() : undefined;

@@ -147,6 +147,7 @@ def test_a_paste_takes_no_keys_from_the_card_and_its_refusal_outlasts_typing(slo
     page = slow.page
     for block, text in (("7,5\\n7,25", "4,25"), ("5\\txyz", "")):
         select_cell(page, 0, 3)
+        page.wait_for_timeout(300)  # a paste reads the cursor this late, and no hand reaches the card sooner
         page.evaluate(f"navigator.clipboard.writeText('{block}')")
         page.keyboard.press("Control+v")
         if text:

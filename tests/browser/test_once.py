@@ -154,10 +154,10 @@ def test_news_from_the_store_waits_until_a_dialog_is_closed(slow):
     page.get_by_role("tab", name="Paste").click()
     box = page.get_by_role("dialog").get_by_role("textbox")
     box.press_sequentially("Project")
-    slow.store.apply(slow.owner, slow.saved.id, lambda study: actions.rate(study, "p1", "★★"))
+    slow.store.apply(slow.owner, slow.saved.id, lambda study: actions.rate(study, "p1", "★★★"))
     page.wait_for_timeout(3000)
     page.keyboard.type(",a")
     expect(box).to_have_value("Project,a")
-    assert driver.cell(page, 0, 1).text_content() == "★"
+    assert driver.cell(page, 0, 1).text_content() == "★★"
     page.get_by_role("dialog").get_by_role("button", name="Close").click()
-    expect(driver.cell(page, 0, 1)).to_have_text("★★")
+    expect(driver.cell(page, 0, 1)).to_have_text("★★★")

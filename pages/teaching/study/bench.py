@@ -34,6 +34,9 @@ def show() -> None:
     if busy and not running:
         st.fragment(_wait, run_every=_POLL_SECONDS)(laboratory, owner)
     if own:
+        st.divider()
+        if running:
+            bound.button("Stop", own.stop, icon=":material/stop:")  # outside the part that is redrawn as runs come in
         st.fragment(_results, run_every=_POLL_SECONDS if running else None)(own, running)
 
 
@@ -102,11 +105,8 @@ def _results(experiment: Experiment, was_running: bool) -> None:
         st.rerun()
     runs, total = experiment.runs(), experiment.design.count
     count = f"{len(runs):,} of {counted(total, 'run')}"
-    st.divider()
     if was_running:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.progress(len(runs) / total, count)
-            st.button("Stop", on_click=experiment.stop)
+        st.progress(len(runs) / total, count)
     elif experiment.failure:
         st.error(f"The experiment ended after {count}. {escape_markdown(experiment.failure)}")
     elif len(runs) < total:
