@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations
 
 import numpy as np
@@ -72,6 +73,11 @@ KINDS = {
         veto=True,
     ),
 }
+
+
+@lru_cache(200)
+def fits_of(table: Table) -> dict[str, Result]:
+    return {name: kind.fit(table) for name, kind in KINDS.items()}
 
 
 def trade(upset: Upset) -> tuple[tuple[int, int], tuple[int, int]] | None:

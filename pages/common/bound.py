@@ -48,7 +48,9 @@ class _Widgets:
 def acting(place: str = "page") -> Iterator[None]:
     """Around a whole page or a dialog: first carry out what was typed, then what was pressed."""
     tab, widgets = session.tab(), _widgets()
-    refused, tab.in_dialog = False, place != "page"
+    if tab.drawing:
+        tab.in_dialog = place != "page"
+    refused = False
     for key, each in list(widgets.fields.items()):
         if key in st.session_state and (value := each.read(st.session_state[key])) != each.value:
             each.value = value

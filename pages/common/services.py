@@ -68,3 +68,15 @@ def _warm_up() -> None:
     """Use each slow import once, in the order that the first page needs them."""
     card_html(Study.introductory().trial.model)
     learning.warm_up()
+    if hosting.shared:
+        _warm_up_lesson()
+
+
+def _warm_up_lesson() -> None:
+    """Otherwise the first student to reach a figure, or the variants, would keep the whole line waiting."""
+    from ncs_core.figures import profiles_figure
+    from ncs_core.lesson.variants import KINDS, fits_of
+
+    intro = Study.introductory().trial
+    profiles_figure(intro.model, intro.table).to_json()
+    fits_of(next(iter(KINDS.values())).table)

@@ -7,6 +7,8 @@ from typing import Any
 
 import streamlit as st
 
+from pages.common import session
+
 
 @dataclass
 class Dialog:
@@ -28,7 +30,9 @@ def current() -> Dialog:
 
 
 def close() -> None:
+    """When it is dismissed, which may bring no whole run."""
     current().close()
+    session.tab().in_dialog = False
 
 
 def key(widget: str) -> str:

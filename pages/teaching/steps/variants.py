@@ -6,8 +6,7 @@ import streamlit as st
 from ncs_core.figures import hasse
 from ncs_core.learning.result import Result, Status
 from ncs_core.lesson import worked
-from ncs_core.lesson.variants import KINDS, misjudged, trade
-from ncs_core.problem import Table
+from ncs_core.lesson.variants import KINDS, fits_of, misjudged, trade
 from ncs_core.text import listed
 from pages.common.charts import chart
 from pages.common.widgets import is_dark, show_sentences
@@ -20,11 +19,6 @@ def variants() -> None:
         _no_weights()
     with tables:
         _tiny_tables()
-
-
-@st.cache_data(max_entries=200, show_spinner="Asking the solver", hash_funcs={Table: lambda table: table.fingerprint})
-def _fits(table: Table) -> dict[str, Result]:
-    return {name: kind.fit(table) for name, kind in KINDS.items()}
 
 
 def _verdict(result: Result) -> str:
@@ -43,7 +37,7 @@ def _tiny_tables() -> None:
         fixed = [table.name_header, *(criterion.name for criterion in table.criteria)]
         edited = st.data_editor(table.to_frame(), column_config={"Rating": rating}, disabled=fixed, key=f"tiny-{name}")
     current = table.with_ratings(dict(zip(table.names, edited["Rating"], strict=True)))
-    results = _fits(current)
+    results = fits_of(current)
     verdicts = pd.DataFrame({"Variant": list(results), "Does a rule fit?": list(map(_verdict, results.values()))})
     middle.table(verdicts, border="horizontal", hide_index=True)
     with right:
