@@ -17,7 +17,7 @@ class Tab:
 
     def __init__(self, socket: ClientConnection) -> None:
         self._socket = socket
-        self._page = self._query = self._grid = ""
+        self._page = self._hash = self._query = self._grid = ""
         self._typed: dict[int, dict[str, str]] = {}
         self._timers: dict[str, asyncio.Task[None]] = {}
         self._working = self._failed = False
@@ -49,6 +49,8 @@ class Tab:
             case "new_session" if not message.metadata.run.fragment_ids:
                 self._stop_timers()
                 self._working = False
+            case "navigation":
+                self._hash = message.navigation.page_script_hash
             case "auto_rerun" if (timer := message.auto_rerun).fragment_id not in self._timers:
                 self._timers[timer.fragment_id] = asyncio.create_task(self._poll(timer.fragment_id, timer.interval))
             case "delta":
@@ -64,6 +66,7 @@ class Tab:
         message = BackMsg()
         state = message.rerun_script
         state.page_name, state.query_string = self._page, self._query
+        state.page_script_hash = self._hash if fragment else ""  # or a timer's rerun would lead to the Workbench
         state.fragment_id, state.is_auto_rerun = fragment, bool(fragment)
         if self._typed:
             state.widget_states.widgets.add(id=self._grid, string_value=json.dumps({"edited_rows": self._typed}))
