@@ -13,7 +13,7 @@ MOST_STUDIES = 10
 MOST_PROJECTS, MOST_CRITERIA, MOST_COLUMNS = 1000, 20, 60
 MOST_UPLOAD_BYTES = 1_000_000
 SECONDS = 3.0
-TURN_SECONDS = 0.3  # an edit of a small table fits in it
+TURN_SECONDS = 0.6  # an edit of a small table fits in it, on a slow machine too
 EXPERIMENT_SECONDS = 60
 # The talk's formulas are written out in full, and grow fast.
 _FULL_METHODS, _FULL_PROJECTS, _FULL_CRITERIA = ("coalitions", "separation", "mip"), 128, 9
